@@ -1,0 +1,1 @@
+#include "driver/host_connection.hpp"

@@ -1,0 +1,8 @@
+lib_sources += files(
+  'config.cpp',
+  'connection.cpp',
+  'host_connection.cpp',
+  'registry.cpp',
+  'source_text.cpp',
+)
+subdir('file')

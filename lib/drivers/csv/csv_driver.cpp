@@ -1,0 +1,7 @@
+#include "drivers/built_in.hpp"
+
+namespace scriptella {
+
+void registerCsvDriver(Registry& /*registry*/) {}
+
+}  // namespace scriptella

@@ -1,0 +1,7 @@
+#include "drivers/built_in.hpp"
+
+namespace scriptella {
+
+void registerJexlDriver(Registry& /*registry*/) {}
+
+}  // namespace scriptella

@@ -1,0 +1,228 @@
+// Lists and maps: finding keys, changing, copying and freeing them.
+#include <functional>
+#include <memory>
+#include <unordered_set>
+
+#include "scriptella/errors.hpp"
+#include "value/arena.hpp"
+#include "value/number.hpp"
+#include "value/storage.hpp"
+
+namespace scriptella {
+namespace {
+
+using detail::Container;
+using detail::Storage;
+
+std::uint32_t hashOf(const Value& key) {
+  if (key.isText()) return Key(key.chars()).hash;
+  // Equal numbers have the same nearest double, whatever their kinds.
+  if (key.isNumber()) return static_cast<std::uint32_t>(std::hash<double>{}(nearestDouble(key)));
+  return static_cast<std::uint32_t>(key.kind());
+}
+
+bool sameKey(const Value& a, const Value& b) {
+  if (a.isNumber() && b.isNumber()) return compareNumbers(a, b) == 0;
+  if (a.kind() != b.kind()) return false;
+  if (a.isNull()) return true;
+  if (a.kind() == Kind::Boolean) return a.asBoolean() == b.asBoolean();
+  if (a.isContainer()) return a.sharesContainerWith(b);
+  if (a.isDate() && (a.form() != Form::IsoText || b.form() != Form::IsoText)) {
+    return a.form() == b.form() && a.seconds() == b.seconds() && a.nanos() == b.nanos();
+  }
+  return a.chars() == b.chars();
+}
+
+template <typename Matches>
+const Value* probe(const Container& map, std::uint32_t hash, Matches matches) {
+  const std::size_t mask = detail::indexSizeFor(map.size) - 1;
+  for (std::size_t slot = hash & mask; map.index[slot] != 0; slot = (slot + 1) & mask) {
+    const Value* const key = map.items + 2 * std::size_t{map.index[slot] - 1};
+    if (matches(*key)) return key + 1;
+  }
+  return nullptr;
+}
+
+std::span<const Value> itemsOf(const Value& container) {
+  return {container.elements().data(), container.size() * (container.isMap() ? 2 : 1)};
+}
+
+}  // namespace
+
+Key::Key(std::string_view keyText)
+    : text(keyText), hash(static_cast<std::uint32_t>(std::hash<std::string_view>{}(keyText))) {}
+
+void detail::indexMembers(const Container& map, std::uint32_t* index, std::size_t first) {
+  const std::size_t mask = indexSizeFor(map.size) - 1;
+  for (std::size_t member = first; member < map.size; ++member) {
+    std::size_t slot = hashOf(map.items[2 * member]) & mask;
+    while (index[slot] != 0) slot = (slot + 1) & mask;
+    index[slot] = static_cast<std::uint32_t>(member + 1);
+  }
+}
+
+Value Storage::create(Kind kind) {
+  auto* const storage = new Storage;
+  storage->body.storage = storage;
+  Value value(kind, Form::Plain, 0, reinterpret_cast<std::uintptr_t>(&storage->body));
+  value.head_ |= Value::kOwnerBit;
+  return value;
+}
+
+Storage& Storage::of(const Value& container) {
+  Container& body = container.container();
+  if (body.storage == nullptr) {
+    auto storage = std::make_unique<Storage>();
+    const std::span<const Value> items = itemsOf(container);
+    storage->items.assign(items.begin(), items.end());
+    body.storage = body.arena->changed_.emplace_back(std::move(storage)).get();
+  }
+  return *body.storage;
+}
+
+void Storage::destroy(Storage* storage) noexcept {
+  while (storage != nullptr) {
+    const std::unique_ptr<Storage> doomed(storage);
+    storage = doomed->nextToDestroy;
+    for (Value& item : doomed->items) {
+      if (!item.isContainer()) continue;
+      Storage* const inner = item.container().storage;
+      item.head_ = 0;
+      if (inner->references.fetch_sub(1, std::memory_order_acq_rel) != 1) continue;
+      inner->nextToDestroy = storage;
+      storage = inner;
+    }
+  }
+}
+
+Value Storage::adopt(const Value& container, const Value& item) {
+  Value kept = item.owned();
+  if (!kept.isContainer()) return kept;
+  Storage* const target = &of(container);
+  Storage* const added = kept.container().storage;
+  bool closesLoop = added == target;
+  if (!closesLoop && target->wasNested.load(std::memory_order_relaxed)) {
+    std::vector<const Storage*> pending{added};
+    std::unordered_set<const Storage*> seen;
+    while (!pending.empty() && !closesLoop) {
+      const Storage* const next = pending.back();
+      pending.pop_back();
+      for (const Value& inner : next->items) {
+        if (!inner.isContainer() || !seen.insert(inner.container().storage).second) continue;
+        closesLoop = closesLoop || inner.container().storage == target;
+        pending.push_back(inner.container().storage);
+      }
+    }
+  }
+  if (closesLoop) throw Error("a list or map cannot contain itself");
+  added->wasNested.store(true, std::memory_order_relaxed);
+  return kept;
+}
+
+// The recursion is as deep as the input that was read into the arena, and readers limit that.
+Value Storage::deepCopy(const Value& container) {
+  Value copy = create(container.kind()).withForm(container.form());
+  Storage& storage = of(copy);
+  storage.items.reserve(itemsOf(container).size());
+  for (const Value& item : itemsOf(container)) storage.items.push_back(adopt(copy, item));
+  storage.publish(copy, false);
+  return copy;
+}
+
+void Storage::publish(const Value& container, bool onlyAppended) {
+  Container& shown = container.container();
+  shown.items = items.data();
+  shown.size = static_cast<std::uint32_t>(container.isMap() ? items.size() / 2 : items.size());
+  shown.index = nullptr;
+  if (!container.isMap() || shown.size <= kLargestScannedMap) {
+    index.clear();
+    return;
+  }
+  const bool extend = onlyAppended && index.size() == indexSizeFor(shown.size);
+  if (!extend) index.assign(indexSizeFor(shown.size), 0);
+  indexMembers(shown, index.data(), extend ? shown.size - 1 : 0);
+  shown.index = index.data();
+}
+
+Value Value::list() { return Storage::create(Kind::List); }
+Value Value::map() { return Storage::create(Kind::Map); }
+
+const Value* Value::findIndexed(const Key& key) const noexcept {
+  return probe(container(), key.hash, [&](const Value& item) { return item.isText() && item.chars() == key.text; });
+}
+
+const Value* Value::findKey(const Value& key) const {
+  if (key.isText()) return find(key.chars());
+  if (container().index != nullptr) {
+    return probe(container(), hashOf(key), [&](const Value& item) { return sameKey(item, key); });
+  }
+  for (std::size_t member = 0; member < size(); ++member) {
+    if (sameKey(keyAt(member), key)) return &valueAt(member);
+  }
+  return nullptr;
+}
+
+std::string_view Value::sourceJson() const noexcept {
+  const Container& body = container();
+  // A change anywhere in the arena may lie inside this container.
+  if (body.jsonSize == 0 || !body.arena->changed_.empty()) return {};
+  return {body.json, body.jsonSize};
+}
+
+void Value::insert(std::size_t position, const Value& element) const {
+  Value kept = Storage::adopt(*this, element);
+  Storage& storage = Storage::of(*this);
+  storage.items.insert(storage.items.begin() + static_cast<std::ptrdiff_t>(position), std::move(kept));
+  storage.publish(*this, false);
+}
+
+Value Value::set(std::size_t position, const Value& element) const {
+  Value kept = Storage::adopt(*this, element);
+  Storage& storage = Storage::of(*this);
+  std::swap(storage.items[position], kept);
+  container().items = storage.items.data();
+  return kept;
+}
+
+Value Value::removeAt(std::size_t position) const {
+  Storage& storage = Storage::of(*this);
+  Value earlier = std::move(storage.items[position]);
+  storage.items.erase(storage.items.begin() + static_cast<std::ptrdiff_t>(position));
+  storage.publish(*this, false);
+  return earlier;
+}
+
+Value Value::put(const Value& key, const Value& value) const {
+  if (const Value* const present = findKey(key)) {
+    return set(static_cast<std::size_t>(present - container().items), value);
+  }
+  Value keptKey = Storage::adopt(*this, key);
+  Value keptValue = Storage::adopt(*this, value);
+  Storage& storage = Storage::of(*this);
+  // Room for both first, so that running out of memory cannot leave a key without its value.
+  if (storage.items.capacity() - storage.items.size() < 2) storage.items.reserve(2 * storage.items.size() + 8);
+  storage.items.push_back(std::move(keptKey));
+  storage.items.push_back(std::move(keptValue));
+  storage.publish(*this, true);
+  return {};
+}
+
+Value Value::removeKey(const Value& key) const {
+  const Value* const present = findKey(key);
+  if (present == nullptr) return {};
+  const std::ptrdiff_t position = present - container().items;
+  Storage& storage = Storage::of(*this);
+  const auto place = storage.items.begin() + position;
+  Value earlier = std::move(*place);
+  storage.items.erase(place - 1, place + 1);
+  storage.publish(*this, false);
+  return earlier;
+}
+
+void Value::clear() const {
+  Storage& storage = Storage::of(*this);
+  storage.items.clear();
+  storage.publish(*this, false);
+}
+
+}  // namespace scriptella

@@ -1,0 +1,59 @@
+// Dates and time zones. "A date" is a Value whose `isDate()` is true.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "scriptella/value.hpp"
+#include "value/buffer.hpp"
+
+namespace scriptella {
+
+// Seconds since 1970-01-01 00:00:00: in UTC for a moment, on the clock for a clock reading.
+struct Seconds {
+  std::int64_t seconds = 0;
+  std::uint32_t nanos = 0;
+  auto operator<=>(const Seconds&) const = default;
+};
+
+// A job's time zone. Cheap to make and copy, and safe to share between threads.
+class TimeZone {
+ public:
+  // UTC.
+  TimeZone();
+  // An IANA name, `UTC` or `GMT±hh:mm`. Throws Error for an unknown one.
+  static TimeZone named(std::string_view id);
+  // That of `TZ`, or else the system's. Throws Error for an unknown one.
+  static TimeZone ofProcess();
+
+  [[nodiscard]] const std::string& name() const;
+  // Seconds east of UTC at that moment.
+  [[nodiscard]] int offsetAt(std::int64_t utcSeconds) const;
+  // A clock reading that occurs twice is the later moment; one that is skipped moves forward by the gap.
+  [[nodiscard]] std::int64_t momentOf(std::int64_t clockSeconds) const;
+
+ private:
+  struct Rules;
+  std::shared_ptr<const Rules> rules_;
+};
+
+Seconds momentOf(const Value& date, const TimeZone& zone);
+// What the clock in `zone` shows. A date that has no offset keeps its reading, even one that the zone skips.
+Seconds clockOf(const Value& date, const TimeZone& zone);
+
+// `yyyy-MM-dd`, optionally followed by a space or `T`, `HH:mm[:ss[.fraction]]`, and `Z` or `±HH:mm`.
+// Gives a Date, a Timestamp of Form::Clock, or with an offset a plain Timestamp; nothing for other text.
+std::optional<Value> parseIsoDate(std::string_view text) noexcept;
+
+// `2024-03-05`.
+void appendIsoDay(Buffer& out, std::int64_t clockSeconds);
+// `10:20:30`, then the fewest of 3, 6 or 9 fraction digits that hold it. A zero fraction is written only if asked for.
+void appendIsoTime(Buffer& out, Seconds clock, bool alwaysFraction);
+// `2031-03-09T07:05:01.250Z`.
+void appendIsoMoment(Buffer& out, Seconds moment);
+
+}  // namespace scriptella

@@ -1,0 +1,37 @@
+#include "value/utf8.hpp"
+
+#include <simdjson.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+
+namespace scriptella {
+
+bool isValidUtf8(std::string_view bytes) noexcept {
+  return bytes.empty() || simdjson::validate_utf8(bytes.data(), bytes.size());
+}
+
+std::size_t validUtf8Prefix(std::string_view bytes) noexcept {
+  if (isValidUtf8(bytes)) return bytes.size();
+  std::size_t valid = 0;
+  for (;;) {
+    utf8proc_int32_t codePoint = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()) + valid,
+                                                     static_cast<utf8proc_ssize_t>(bytes.size() - valid), &codePoint);
+    if (length <= 0) return valid;
+    valid += static_cast<std::size_t>(length);
+  }
+}
+
+std::size_t countCodePoints(std::string_view utf8) noexcept {
+  return static_cast<std::size_t>(
+      std::count_if(utf8.begin(), utf8.end(), [](char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; }));
+}
+
+void appendCodePoint(Buffer& out, char32_t codePoint) {
+  char* const at = out.room(4);
+  out.extendTo(at +
+               utf8proc_encode_char(static_cast<utf8proc_int32_t>(codePoint), reinterpret_cast<utf8proc_uint8_t*>(at)));
+}
+
+}  // namespace scriptella
