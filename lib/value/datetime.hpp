@@ -33,6 +33,8 @@ class TimeZone {
   [[nodiscard]] const std::string& name() const;
   // Seconds east of UTC at that moment.
   [[nodiscard]] int offsetAt(std::int64_t utcSeconds) const;
+  // The tz database's short name at that moment, such as `CET`.
+  [[nodiscard]] std::string abbreviationAt(std::int64_t utcSeconds) const;
   // A clock reading that occurs twice is the later moment; one that is skipped moves forward by the gap.
   [[nodiscard]] std::int64_t momentOf(std::int64_t clockSeconds) const;
 
@@ -40,6 +42,27 @@ class TimeZone {
   struct Rules;
   std::shared_ptr<const Rules> rules_;
 };
+
+// A clock reading in the Gregorian calendar.
+struct CivilTime {
+  std::int64_t year = 1970;
+  int month = 1;  // From 1.
+  int day = 1;    // From 1.
+  int hour = 0;
+  int minute = 0;
+  int second = 0;
+};
+
+CivilTime civilTimeOf(std::int64_t clockSeconds) noexcept;
+// The fields must be in range.
+std::int64_t clockSecondsOf(const CivilTime& time) noexcept;
+// Sunday is 0.
+int weekdayOf(std::int64_t clockSeconds) noexcept;
+int daysInMonth(std::int64_t year, int month) noexcept;
+
+Value instantOfMillis(std::int64_t millisSince1970) noexcept;
+// Rounded down to a millisecond.
+std::int64_t millisOf(Seconds moment) noexcept;
 
 Seconds momentOf(const Value& date, const TimeZone& zone);
 // What the clock in `zone` shows. A date that has no offset keeps its reading, even one that the zone skips.
