@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace scriptella {
 
@@ -11,5 +12,20 @@ std::string resolveFileUrl(std::string_view url, const std::string& folder);
 
 // `name` without a final `.gz` or `.zst`, in any case.
 std::string_view withoutCompressionSuffix(std::string_view name) noexcept;
+
+std::string workingFolder();
+// `path`, taken literally; a relative one starts at `folder`.
+std::string joinPath(const std::string& folder, std::string_view path);
+// The one name of the file that writing to `path` would change: absolute, with every link followed.
+std::string realPath(const std::string& path);
+bool pathExists(const std::string& path);
+
+// Whether `path` has `*`, `?` or `[...]`.
+bool hasWildcard(std::string_view path) noexcept;
+// The files that `path` stands for, in code point order: itself if it exists, or else its matches as a pattern.
+// Where it starts with `folder`, that part is no pattern.
+std::vector<std::string> matchFiles(const std::string& path, const std::string& folder);
+// Whether `path` would be among those matches, if it existed.
+bool matchesPattern(const std::string& pattern, const std::string& folder, const std::string& path);
 
 }  // namespace scriptella
