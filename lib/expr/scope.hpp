@@ -156,7 +156,7 @@ struct Scope {
 };
 
 // The columns of the job's properties: those of every scope without a parent.
-class PropertyColumns final : public Columns {
+class PropertyColumns : public Columns {
  public:
   // The last `builtInCount` names are built-in. `fromRows` marks those that a sub-job made from its caller's rows.
   PropertyColumns(std::vector<std::string> names, std::vector<bool> fromRows, std::size_t builtInCount)
@@ -167,8 +167,10 @@ class PropertyColumns final : public Columns {
     return static_cast<std::size_t>(slot) + builtInCount_ >= names().size();
   }
 
- private:
+ protected:
   std::vector<bool> fromRows_;
+
+ private:
   std::size_t builtInCount_;
 };
 
