@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "drivers/sql/lexer.hpp"
+#include "drivers/sql/splitter.hpp"
 
 namespace scriptella::sql {
 
@@ -38,9 +39,6 @@ Verb verbOf(std::string_view sql, Dialect dialect) noexcept;
 // Whether the database refuses or ignores it inside a transaction.
 // SQLite: PRAGMA, VACUUM, ATTACH, DETACH. PostgreSQL: VACUUM, CREATE DATABASE, CREATE INDEX CONCURRENTLY and the like.
 bool needsNoTransaction(std::string_view sql, Dialect dialect) noexcept;
-
-// The statements in `sql`: more than one only if pasted text holds a `;`.
-std::vector<std::string_view> statementsIn(std::string_view sql, Dialect dialect);
 
 // Whether this keyword or bare name stands anywhere in it, in any case.
 bool hasWord(std::string_view sql, Dialect dialect, std::string_view word) noexcept;

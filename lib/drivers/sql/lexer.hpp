@@ -38,7 +38,7 @@ struct Token {
   [[nodiscard]] bool isName() const noexcept { return kind == TokenKind::Word || kind == TokenKind::QuotedName; }
 
   TokenKind kind = TokenKind::End;
-  bool unclosed = false;  // A quote, comment or brace in it found no end in the text.
+  bool unclosed = false;  // It opens, or may open, a quote or comment that has no end in the text.
   std::string_view text;
 };
 
@@ -48,6 +48,20 @@ enum class Reading : std::uint8_t {
   Verbatim,   // A job's text in which `$` and `?` mean nothing. As in all of a job's text, `//` starts a comment.
   Templated,  // A job's text, whose `${...}` and `?{...}` are passed over whole.
 };
+
+// The most that is read past a token to tell what it is, and so the longest `${...}` or `?{...}`.
+constexpr std::size_t kLookahead = std::size_t{64} << 10;
+
+// The length of the `$name`, `${...}`, `?name` or `?{...}` at `text[offset]`, or 0 if that character is just itself.
+std::size_t substitutionLength(std::string_view text, std::size_t offset) noexcept;
+// The length of the `$$` or `$tag$` at `text[offset]`, or 0.
+std::size_t dollarTagLength(std::string_view text, std::size_t offset) noexcept;
+
+// What both databases take for part of a bare name.
+constexpr bool isWordChar(char c) {
+  return isLetter(c) || isDigit(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80;
+}
+constexpr bool isBlank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 // The token that starts at `text[offset]`. It borrows `text`.
 Token tokenAt(std::string_view text, std::size_t offset, Dialect dialect, Reading reading) noexcept;

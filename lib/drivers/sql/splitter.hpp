@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "drivers/sql/options.hpp"
 
@@ -17,5 +18,8 @@ struct Piece {
 // The next statement of `text` from `offset` on, which moves past it. A `;` always ends one, beside any other
 // separator. Unless `isWhole`, more text may follow: a statement is given only if that cannot change it.
 std::optional<Piece> nextStatement(std::string_view text, std::size_t& offset, const Syntax& syntax, bool isWhole);
+
+// The statements in finished SQL: more than one only if pasted text holds a `;`.
+std::vector<std::string_view> statementsIn(std::string_view sql, Dialect dialect);
 
 }  // namespace scriptella::sql

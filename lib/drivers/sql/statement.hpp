@@ -47,11 +47,13 @@ class SqlStatement final : public Statement {
   }
   // Whether every rendering gives the same SQL, since it has no `$` reference.
   [[nodiscard]] bool isFixed() const noexcept { return isFixed_; }
+  // Whether rendering gives an empty effect and cannot fail.
+  [[nodiscard]] bool isConstant() const noexcept { return isFixed_ && parameterCount_ == 0 && !compileError_; }
   [[nodiscard]] bool readsFiles() const noexcept { return readsFiles_; }
   [[nodiscard]] std::size_t parameterCount() const noexcept { return parameterCount_; }
 
   // The finished SQL of an effect of this statement. A NUL follows it, though it may hold one too. It may be blank,
-  // and pasted text may have made it several statements (see Analysis).
+  // and pasted text may have made it several statements (see `statementsIn`).
   [[nodiscard]] std::string_view sql(const Effect& effect) const noexcept {
     return isFixed_ ? std::string_view(fixedSql_) : pastedSql(effect);
   }
@@ -73,6 +75,7 @@ class SqlStatement final : public Statement {
     return {effect.firstByte + kLengthBytes, length};
   }
   void renderParts(const Scope& scope, Payload& payload) const;
+  void pasteReference(const Part& part, const Scope& scope, Buffer& sql) const;
   [[nodiscard]] Value fileContent(const Part& part, const Scope& scope) const;
 
   const StatementContext& context_;
