@@ -1,1 +1,6 @@
-lib_sources += files()
+lib_sources += files(
+  'position.cpp',
+  'reader.cpp',
+  'tokens.cpp',
+  'writer.cpp',
+)

@@ -1,0 +1,188 @@
+// The one JSON writer.
+#include <cmath>
+
+#include "value/arena.hpp"
+#include "value/errors.hpp"
+#include "value/json/json.hpp"
+#include "value/json/tokens.hpp"
+#include "value/number.hpp"
+#include "value/text.hpp"
+
+namespace scriptella {
+namespace {
+
+// Copies the first and the last sizeof(Word) bytes of `text`, which between them cover it. True if none needs an
+// escape.
+template <typename Word>
+bool copyEnds(char* to, std::string_view text) noexcept {
+  std::array<Word, kLanes / sizeof(Word)> words;
+  const std::size_t last = text.size() - sizeof(Word);
+  std::memcpy(&words[0], text.data(), sizeof(Word));
+  std::memcpy(&words[1], text.data() + last, sizeof(Word));
+  for (std::size_t i = 2; i < words.size(); ++i) words[i] = words[0];
+  std::memcpy(to, &words[0], sizeof(Word));
+  std::memcpy(to + last, &words[1], sizeof(Word));
+  return maskOf(needsEscape(std::bit_cast<Lanes>(words))) == 0;
+}
+
+// Copies `text` at least up to its first byte that needs an escape, and returns that byte's index or the size.
+// It reads nothing beyond `text`, which has no padding.
+std::size_t copyPlainText(char* to, std::string_view text) noexcept {
+  const std::size_t size = text.size();
+  if (size >= kLanes) {
+    for (std::size_t at = 0;; at = std::min(at + kLanes, size - kLanes)) {
+      const Lanes bytes = loadLanes(text.data() + at);
+      std::memcpy(to + at, &bytes, kLanes);
+      if (const std::uint32_t found = maskOf(needsEscape(bytes))) return at + std::countr_zero(found);
+      if (at == size - kLanes) return size;
+    }
+  }
+  if (size >= 8 ? copyEnds<std::uint64_t>(to, text) : size >= 4 && copyEnds<std::uint32_t>(to, text)) return size;
+  std::size_t at = 0;
+  for (; at < size && !needsEscape(text[at]); ++at) to[at] = text[at];
+  return at;
+}
+
+void appendShortestEscape(Buffer& out, char byte) {
+  constexpr std::string_view kBytes = "\"\n\\\t\r\b\f";
+  constexpr std::string_view kLetters = "\"n\\trbf";
+  for (std::size_t i = 0; i < kBytes.size(); ++i) {
+    if (kBytes[i] != byte) continue;
+    out.append('\\');
+    return out.append(kLetters[i]);
+  }
+  appendJsonEscape(out, static_cast<char32_t>(byte));
+}
+
+void appendPlainString(Buffer& out, std::string_view text) {
+  char* const at = out.room(text.size() + 2);
+  at[0] = '"';
+  at[text.copy(at + 1, text.size()) + 1] = '"';
+  out.extendTo(at + text.size() + 2);
+}
+
+class Writer {
+ public:
+  Writer(Buffer& out, const TimeZone& zone) : out_(out), zone_(zone) {}
+
+  void write(const Value& value, unsigned depth) {
+    switch (value.kind()) {
+      case Kind::Null:
+        return out_.append("null");
+      case Kind::Boolean:
+        return value.asBoolean() ? out_.append("true") : out_.append("false");
+      case Kind::Integer:
+        return value.form() == Form::NegativeZero ? out_.append("-0") : appendInteger(out_, value.asInteger());
+      case Kind::Decimal:
+        return value.form() == Form::JsonNumber ? out_.append(value.chars()) : appendText(out_, value, zone_);
+      case Kind::Text:
+        return writeText(value, depth);
+      case Kind::List:
+      case Kind::Map:
+        return writeContainer(value, depth);
+      default:
+        return writeOther(value);
+    }
+  }
+
+ private:
+  void writeText(const Value& text, unsigned depth) {
+    if (text.form() == Form::Unescaped) return appendPlainString(out_, text.chars());
+    if (text.form() == Form::JsonText) return writeDocument(text.chars(), depth);
+    if (text.form() == Form::TextWithJson) return writeDocument(text.jsonTwin(), depth);
+    appendJsonString(out_, text.chars());
+  }
+
+  // It may hold white space, and escapes of any spelling.
+  [[gnu::noinline]] void writeDocument(std::string_view json, unsigned depth) {
+    Arena arena;
+    write(parseJson(json, arena), depth);
+  }
+
+  void writeContainer(const Value& container, unsigned depth) {
+    if (depth >= kMostJsonDepth) fail("its depth is over the limit of " + std::to_string(kMostJsonDepth));
+    // The reader allowed its depth at the top. Further down, it must be too short to pass the limit.
+    const std::string_view source = container.sourceJson();
+    if (!source.empty() && (depth == 0 || source.size() / 2 <= kMostJsonDepth - depth)) return out_.append(source);
+    const Value* const outerKey = key_;
+    const bool isMap = container.isMap();
+    out_.append(isMap ? '{' : '[');
+    for (std::size_t i = 0; i < container.size(); ++i) {
+      if (i > 0) out_.append(',');
+      if (isMap) writeKey(container, container.keyAt(i));
+      write(isMap ? container.valueAt(i) : container.elements()[i], depth + 1);
+    }
+    out_.append(isMap ? '}' : ']');
+    key_ = outerKey;
+  }
+
+  void writeKey(const Value& map, const Value& key) {
+    key_ = &key;
+    if (key.form() == Form::Unescaped) {
+      appendPlainString(out_, key.chars());
+    } else if (key.isText()) {
+      appendJsonString(out_, key.chars());
+    } else {
+      writeKeyAsText(map, key);
+    }
+    out_.append(':');
+  }
+
+  [[gnu::noinline]] void writeKeyAsText(const Value& map, const Value& key) {
+    const std::string text = key.isNull() ? "null" : textOf(key, zone_);
+    if (map.find(text) != nullptr) fail("the map has a string key with the same text");
+    appendJsonString(out_, text);
+  }
+
+  [[gnu::noinline]] void writeOther(const Value& value) {
+    if (value.kind() == Kind::Fault) throw Error(std::string(value.chars()));
+    if (value.kind() == Kind::Double && !std::isfinite(value.asDouble())) fail("JSON has no " + textOf(value, zone_));
+    if (value.isNumber()) return appendText(out_, value, zone_);
+    out_.append('"');
+    if (value.kind() == Kind::Instant || value.kind() == Kind::Timestamp) {
+      appendIsoMoment(out_, momentOf(value, zone_));
+    } else {
+      appendText(out_, value, zone_);
+    }
+    out_.append('"');
+  }
+
+  [[noreturn, gnu::noinline]] void fail(const std::string& cause) const {
+    const std::string what = key_ == nullptr ? "the value" : "the value of " + inQuotes(textOf(*key_, zone_));
+    throw Error("cannot write " + what + " as JSON: " + cause);
+  }
+
+  Buffer& out_;
+  const TimeZone& zone_;
+  const Value* key_ = nullptr;  // Of the innermost member that is being written.
+};
+
+}  // namespace
+
+void appendJson(Buffer& out, const Value& value, const TimeZone& zone, unsigned depth) {
+  Writer(out, zone).write(value, depth);
+}
+
+void appendJsonString(Buffer& out, std::string_view utf8) {
+  out.append('"');
+  for (;;) {
+    char* const at = out.room(utf8.size());
+    const std::size_t plain = copyPlainText(at, utf8);
+    out.extendTo(at + plain);
+    if (plain == utf8.size()) break;
+    appendShortestEscape(out, utf8[plain]);
+    utf8.remove_prefix(plain + 1);
+  }
+  out.append('"');
+}
+
+void appendJsonEscape(Buffer& out, char32_t codePoint) {
+  if (codePoint > 0xFFFF) {
+    appendJsonEscape(out, 0xD800 + ((codePoint - 0x10000) >> 10));
+    return appendJsonEscape(out, 0xDC00 + (codePoint & 0x3FF));
+  }
+  out.append("\\u");
+  for (int shift = 12; shift >= 0; shift -= 4) out.append("0123456789ABCDEF"[(codePoint >> shift) & 0xF]);
+}
+
+}  // namespace scriptella
