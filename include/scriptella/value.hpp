@@ -52,6 +52,7 @@ enum class Form : std::uint8_t {
   BsonObjectId,  // Text: 24 hex digits.
   BsonUuid,      // Text: a UUID in its usual spelling.
   BsonWrapper,   // Map: the canonical Extended JSON of a BSON type that has no kind here.
+  ErrorText,     // Text: a handler's `error`, whose members are in `jsonTwin()`.
 };
 
 class Value;

@@ -61,7 +61,7 @@ std::string_view Value::jsonTwin() const noexcept {
 Value Value::owned() const {
   if (isOwner()) return *this;
   if (isContainer() && container().arena != nullptr) return detail::Storage::deepCopy(*this);
-  if (isContainer() || form() == Form::TextWithJson) {
+  if (isContainer() || form() == Form::TextWithJson || form() == Form::ErrorText) {
     retain();
     return {head_ | kOwnerBit, body_};
   }
