@@ -3,10 +3,15 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "value/waiter.hpp"
 
 namespace scriptella {
+
+struct InputFile;
+struct OpenOutputs;
 
 class Files {
  public:
@@ -18,9 +23,21 @@ class Files {
   // within Waiter::checkpoint, and at the end of the job, also after a failure.
   void flushInPlace();
 
+  // The file, or what the job has written to it so far as a complete document.
+  [[nodiscard]] InputFile inputFile(const std::string& path);
+  // The real paths of the files that the job has written but that others cannot see.
+  [[nodiscard]] std::vector<std::string> unpublishedPaths() const;
+
+  // Throws Error the second time, unless a copy was supplied.
+  [[nodiscard]] InputFile takeStandardInput();
+  void supplyStandardInput(const InputFile& copy);
+
  private:
+  friend class Output;
   struct State;
-  std::unique_ptr<State> state_;
+  [[nodiscard]] OpenOutputs& outputs() noexcept;
+
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace scriptella

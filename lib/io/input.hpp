@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,7 +17,6 @@
 
 namespace scriptella {
 
-class ByteSource;
 struct Snapshot;
 
 // Something that can be opened for reading.
@@ -25,6 +25,13 @@ struct InputFile {
   [[nodiscard]] std::string label() const { return path.empty() ? "standard input" : path; }
   // The name without folders; empty for standard input.
   [[nodiscard]] std::string_view name() const { return std::string_view(path).substr(path.rfind('/') + 1); }
+
+  // The size in bytes; nothing for a pipe or a terminal. A file that cannot be opened has 0.
+  [[nodiscard]] std::optional<std::uint64_t> size() const;
+  // The same bytes, in a temporary file that can be read any number of times.
+  [[nodiscard]] InputFile spooled(Waiter& waiter) const;
+  // The bytes as they are, compressed or not. Fails as Input does.
+  [[nodiscard]] std::string rawBytes(Waiter& waiter) const;
 
   std::string path;                          // Empty for standard input.
   std::shared_ptr<const Snapshot> snapshot;  // If set, it is read in place of the path.

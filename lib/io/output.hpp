@@ -11,6 +11,7 @@
 namespace scriptella {
 
 class Files;
+struct Snapshot;
 
 // What a format puts around its records, in UTF-8.
 struct Framing {
@@ -40,10 +41,15 @@ class Output {
   void write(std::string_view record);
   // Hands on what is buffered.
   void flush();
-  // Ends the document and syncs it: all that is likely to fail. No record may follow.
+  // Does all that is likely to fail, such as syncing. No record may follow.
   void finish();
   // Finishes, and moves the file into place. In a dry run only the rest of the job sees it there.
   void publish();
+
+  // For Files: flushes, unless it is in the middle of writing or has failed.
+  void flushIfIdle();
+  // The records so far as a complete document.
+  [[nodiscard]] std::shared_ptr<const Snapshot> snapshot();
 
  private:
   struct State;

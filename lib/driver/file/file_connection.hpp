@@ -67,6 +67,8 @@ class FileConnection : public CompiledConnection {
 
   static OnEmpty onEmptyOf(const ConnectionConfig& config);
   Output& openOutput();
+  void checkOwnFile(std::string_view property, const std::string& path) const;
+  [[nodiscard]] std::vector<InputFile> matches() const;
 
   const ConnectionConfig& config_;
   const std::string path_;

@@ -1,1 +1,5 @@
-lib_sources += files()
+lib_sources += files(
+  'file_connection.cpp',
+  'file_inputs.cpp',
+  'rejects.cpp',
+)
