@@ -10,6 +10,7 @@
 #include "expr/expression.hpp"
 #include "expr/regex.hpp"
 #include "io/encoding.hpp"
+#include "job/properties.hpp"
 #include "scriptella/driver.hpp"
 
 namespace scriptella {
@@ -35,7 +36,6 @@ struct Content {
   // What its expressions may do. An include may do anything.
   Traits traits;
   bool hasInclude = false;
-  bool mayReadRownum = false;
 };
 
 struct Handler {
@@ -66,30 +66,12 @@ struct ConnectionSpec {
   bool closeAfterUse = false;
 };
 
-// The properties as the outermost scope, with the environment that goes with them.
-class JobProperties {
- public:
-  JobProperties(std::vector<std::string> names, std::vector<Value> values, std::vector<bool> fromRows,
-                std::size_t builtInCount, Environment environment);
-  JobProperties(const JobProperties&) = delete;
-  JobProperties& operator=(const JobProperties&) = delete;
-
-  [[nodiscard]] const Scope& scope() const noexcept { return scope_; }
-  [[nodiscard]] Environment& environment() noexcept { return environment_; }
-  // The property's text, or nothing.
-  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
-
- private:
-  Environment environment_;
-  PropertyColumns columns_;
-  std::vector<Value> values_;
-  Scope scope_;
-};
-
 struct Job {
   std::string file;    // As messages name it.
   std::string folder;  // Absolute.
   std::unique_ptr<JobProperties> properties;
+  // When the job runs in several shares: the properties as another share has them.
+  std::unique_ptr<JobProperties> propertiesOfOtherShare;
   std::unique_ptr<Compiler> conditions;  // Compiled the elements' `if`.
   std::vector<ConnectionSpec> connections;
   std::vector<Element> elements;

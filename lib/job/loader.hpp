@@ -6,6 +6,7 @@
 #include <string>
 
 #include "job/job.hpp"
+#include "job/load_error.hpp"
 #include "job/xml.hpp"
 #include "value/waiter.hpp"
 
@@ -19,10 +20,16 @@ struct LoadContext {
   std::function<void(const std::string&)> warn;
   const Scope* caller = nullptr;  // For a sub-job.
   Files* files = nullptr;         // For a sub-job: its caller's.
+  const Job* callingJob = nullptr;
 };
 
 // `root` is an `<etl>` element.
 Job loadJob(const XmlNode& root, const std::string& file, const std::string& folder, const LoadContext& context);
+
+// The root element of the job file at `path`.
+XmlNode readJobFile(const std::string& path, const LoadContext& context);
+// The absolute folder of the file at `path`.
+std::string folderOfJob(const std::string& path);
 
 // A job with only its properties and settings, for a command to add connections and elements to.
 Job emptyJob(const std::string& file, const std::string& folder, const LoadContext& context);
@@ -32,7 +39,5 @@ std::shared_ptr<const Driver> selectDriver(const Registry& registry, std::string
 
 // Content that is just `text`.
 Content textContent(std::string text, const Driver& driver, const Registry& registry);
-
-Error loadError(const std::string& file, int line, std::string message);
 
 }  // namespace scriptella

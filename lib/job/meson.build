@@ -1,1 +1,11 @@
-lib_sources += files()
+lib_sources += files(
+  'attributes.cpp',
+  'driver_choice.cpp',
+  'element_loader.cpp',
+  'grammar.cpp',
+  'loader.cpp',
+  'properties.cpp',
+  'property_text.cpp',
+  'secrets.cpp',
+  'xml.cpp',
+)
