@@ -2,6 +2,7 @@ lib_sources += files(
   'config.cpp',
   'connection.cpp',
   'host_connection.cpp',
+  'records.cpp',
   'registry.cpp',
   'source_text.cpp',
 )

@@ -52,6 +52,7 @@ const Value* repeatedKey(const Value& map) {
   std::uint64_t seen = 0;
   for (std::size_t member = 0; member < map.size(); ++member) {
     const Value& key = map.keyAt(member);
+    if (!key.isText()) continue;
     const std::string_view text = key.chars();
     const std::size_t print = text.empty() ? 0 : text.size() * 11 + static_cast<std::size_t>(text[0] * 5 + text.back());
     const std::uint64_t bit = std::uint64_t{1} << (print % 64);
