@@ -1,1 +1,8 @@
-lib_sources += files()
+lib_sources += files(
+  'call.cpp',
+  'drivers.cpp',
+  'errors.cpp',
+  'executor.cpp',
+  'report.cpp',
+  'values.cpp',
+)
