@@ -29,6 +29,8 @@ class Regex {
   bool find(std::string_view subject, Groups& groups, std::size_t from = 0) const;
 
   [[nodiscard]] std::size_t groupCount() const;
+  // The number of the group `(?<name>...)`, if there is one.
+  [[nodiscard]] std::optional<std::size_t> groupNamed(const std::string& name) const;
   // A pattern that matches exactly `text`.
   static std::string quote(std::string_view text);
 
