@@ -50,6 +50,9 @@ class Arena {
     return result;
   }
 
+  // A map with the keys of `model`, an unchanged map of another arena that outlives it, and a value for each.
+  Value mapLike(const Value& model, const Value* values);
+
   // Keeps the memory for the next use, unless there is unusually much.
   void reset();
   [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }

@@ -61,6 +61,8 @@ class FileConnection : public CompiledConnection {
   // For a driver that renders records itself.
   [[nodiscard]] Output& output() { return output_ ? *output_ : openOutput(); }
   [[nodiscard]] bool hasWritten() const noexcept { return output_ != nullptr; }
+  // Undoes `expectOutput`.
+  void forgetExpectedOutput() noexcept { outputExpected_ = false; }
 
  private:
   enum class OnEmpty { Write, Keep, Fail };

@@ -47,7 +47,7 @@ inline void JsonReader::push(Value value) {
 
 void JsonReader::growStack() {
   const std::size_t used = stack_.size();
-  if (used > 0) checkRecordSize(record_ + used);  // Each item took a byte at least.
+  if (used > 0) checkRecordSize({record_, used}, options_.limits);  // Each item took a byte at least.
   stack_.resize(std::max<std::size_t>(2 * used, 32));
   top_ = stack_.data() + used;
   stackEnd_ = stack_.data() + stack_.size();
@@ -201,9 +201,8 @@ const char* JsonReader::readArray(const char* at) {
   return at + 1;
 }
 
-void JsonReader::checkRecordSize(const char* at) const {
-  const std::size_t most = options_.limits.maxRecordSize;
-  if (distance(record_, at) > most) throwTooLarge(record_, "the record", "max_record_size", most);
+void throwRecordTooLarge(const char* record, const JsonLimits& limits) {
+  throwTooLarge(record, "the record", "max_record_size", limits.maxRecordSize);
 }
 
 void JsonReader::failRepeatedKey(const Value& key, const char* object) const {
@@ -218,10 +217,10 @@ Value JsonReader::read(const char*& at) {
   try {
     at = readValue(at);
   } catch (const JsonFault& fault) {
-    checkRecordSize(fault.at);  // The limit was passed first.
+    checkRecordSize({record_, fault.at}, options_.limits);  // The limit was passed first.
     throw;
   }
-  checkRecordSize(at);
+  checkRecordSize({record_, at}, options_.limits);
   return stack_.front().borrowed();
 }
 

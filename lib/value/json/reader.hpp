@@ -22,6 +22,11 @@ struct JsonLimits {
   std::size_t maxRecordSize = std::size_t{256} << 20;
 };
 
+[[noreturn]] void throwRecordTooLarge(const char* record, const JsonLimits& limits);
+inline void checkRecordSize(std::string_view record, const JsonLimits& limits) {
+  if (record.size() > limits.maxRecordSize) throwRecordTooLarge(record.data(), limits);
+}
+
 class JsonReader {
  public:
   struct Options {
@@ -55,7 +60,6 @@ class JsonReader {
   void growStack();
   std::size_t openContainer(const char* bracket);
   [[nodiscard]] std::string_view compactText(const char* from, const char* to) const noexcept;
-  void checkRecordSize(const char* at) const;
   [[noreturn]] void failRepeatedKey(const Value& key, const char* object) const;
 
   Options options_;

@@ -39,6 +39,20 @@ char32_t hexDigit(const char* at, const char* end) {
   return static_cast<char32_t>(letter - 'a' + 10);
 }
 
+const char* readEscape(const char* at, const char* end, char32_t& unit) {
+  if (at[1] == 'u') {
+    unit = 0;
+    for (const char* digit = at + 2; digit != at + 6; ++digit) unit = unit * 16 + hexDigit(digit, end);
+    return at + 6;
+  }
+  constexpr std::string_view kLetters = "\"\\n/trbf";
+  constexpr std::string_view kMeanings = "\"\\\n/\t\r\b\f";
+  const auto* const letter = std::find(kLetters.begin(), kLetters.end(), at[1]);
+  if (letter == kLetters.end()) throwExpected(at + 1, end, "one of \" \\ / b f n r t u after a backslash");
+  unit = static_cast<char32_t>(kMeanings[static_cast<std::size_t>(letter - kLetters.begin())]);
+  return at + 2;
+}
+
 }  // namespace
 
 void throwExpected(const char* at, const char* end, std::string_view what) {
@@ -58,31 +72,21 @@ void throwBrokenString(const char* at, const char* end) {
   throw JsonFault{at, describe(at, end) + " must be escaped in a string"};
 }
 
-const char* readEscape(const char* at, const char* end, char32_t& unit) {
-  if (at[1] == 'u') {
-    unit = 0;
-    for (const char* digit = at + 2; digit != at + 6; ++digit) unit = unit * 16 + hexDigit(digit, end);
-    return at + 6;
-  }
-  constexpr std::string_view kLetters = "\"\\n/trbf";
-  constexpr std::string_view kMeanings = "\"\\\n/\t\r\b\f";
-  const auto* const letter = std::find(kLetters.begin(), kLetters.end(), at[1]);
-  if (letter == kLetters.end()) throwExpected(at + 1, end, "one of \" \\ / b f n r t u after a backslash");
-  unit = static_cast<char32_t>(kMeanings[static_cast<std::size_t>(letter - kLetters.begin())]);
-  return at + 2;
+const char* readEscapeOrPair(const char* at, const char* end, char32_t& codePoint) {
+  const char* const next = readEscape(at, end, codePoint);
+  if (!isHighSurrogate(codePoint)) return next;
+  if (next == end) throwBrokenString(next, end);
+  if (*next != '\\') return next;
+  char32_t low = 0;
+  const char* const afterPair = readEscape(next, end, low);
+  if (!isLowSurrogate(low)) return next;
+  codePoint = 0x10000 + ((codePoint - 0xD800) << 10) + (low - 0xDC00);
+  return afterPair;
 }
 
 const char* readEscapedCharacter(const char* at, const char* end, char32_t& codePoint) {
-  const char* next = readEscape(at, end, codePoint);
-  if (isHighSurrogate(codePoint)) {
-    if (next == end) throwBrokenString(next, end);
-    char32_t low = 0;
-    if (*next == '\\') next = readEscape(next, end, low);
-    if (isLowSurrogate(low)) codePoint = 0x10000 + ((codePoint - 0xD800) << 10) + (low - 0xDC00);
-  }
-  if (isHighSurrogate(codePoint) || isLowSurrogate(codePoint)) {
-    throw JsonFault{at, std::string(at, 6) + " is half of a surrogate pair"};
-  }
+  const char* const next = readEscapeOrPair(at, end, codePoint);
+  if (isSurrogate(codePoint)) throw JsonFault{at, std::string(at, next) + " is half of a surrogate pair"};
   return next;
 }
 

@@ -49,9 +49,11 @@ inline const char* endOfPlainText(const char* at) noexcept {
   }
 }
 
-// Reads the escape whose backslash is at `at` as one UTF-16 unit, and returns its end.
-const char* readEscape(const char* at, const char* end, char32_t& unit);
-// Reads the character that is written as an escape, or as a pair of them.
+constexpr bool isSurrogate(char32_t unit) { return unit >= 0xD800 && unit < 0xE000; }
+
+// Reads the escape, or the surrogate pair of them, whose backslash is at `at`, and returns its end.
+const char* readEscapeOrPair(const char* at, const char* end, char32_t& codePoint);
+// The same, but half a pair is a fault.
 const char* readEscapedCharacter(const char* at, const char* end, char32_t& codePoint);
 
 // These check the token that starts at `at` and return its end.
