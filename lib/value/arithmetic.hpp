@@ -41,8 +41,8 @@ std::optional<Value> wholeNumber(const Value& number);
 // In the order of Java's numbers for them.
 enum class Rounding : std::uint8_t { Up, Down, Ceiling, Floor, HalfUp, HalfDown, HalfEven, Unnecessary };
 
-// The rest take any number as a decimal, and give decimals. The scale is the number of fraction digits; it is
-// negative for a number that was rounded to tens or more. Losing a digit with Rounding::Unnecessary is an error.
+// The rest take any number as a decimal, and give decimals. The scale is the number of fraction digits. A negative
+// one rounds to tens or more, and the result then has scale 0. Losing a digit with Rounding::Unnecessary is an error.
 Value setScale(const Value& number, std::int64_t scale, Rounding rounding);
 Value divideToScale(const Value& a, const Value& b, std::int64_t scale, Rounding rounding);
 // A negative exponent is an error.

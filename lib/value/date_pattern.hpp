@@ -19,6 +19,9 @@ class DatePattern {
     char letter = 0;
     int length = 0;
     std::string literal;
+
+    [[nodiscard]] bool isName() const noexcept;
+    [[nodiscard]] bool isNumber() const noexcept;
   };
 
   // Throws Error, quoting the pattern, for an unknown letter or a quote that never closes.

@@ -7,11 +7,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "scriptella/value.hpp"
 #include "value/buffer.hpp"
 
 namespace scriptella {
+
+constexpr std::int64_t kSecondsPerDay = 86400;
 
 // Seconds since 1970-01-01 00:00:00: in UTC for a moment, on the clock for a clock reading.
 struct Seconds {
@@ -40,6 +43,8 @@ class TimeZone {
 
  private:
   struct Rules;
+  explicit TimeZone(std::shared_ptr<const Rules> rules) : rules_(std::move(rules)) {}
+
   std::shared_ptr<const Rules> rules_;
 };
 
@@ -71,6 +76,16 @@ Seconds clockOf(const Value& date, const TimeZone& zone);
 // `yyyy-MM-dd`, optionally followed by a space or `T`, `HH:mm[:ss[.fraction]]`, and `Z` or `±HH:mm`.
 // Gives a Date, a Timestamp of Form::Clock, or with an offset a plain Timestamp; nothing for other text.
 std::optional<Value> parseIsoDate(std::string_view text) noexcept;
+
+// Removes `±h[h][[:]mm]` from the start of `text`, and gives it in seconds east of UTC.
+std::optional<int> takeOffset(std::string_view& text) noexcept;
+// `+01`, the separator, `00`.
+void appendOffset(Buffer& out, int offsetSeconds, std::string_view separator);
+// With zeros in front, up to `width` digits.
+void appendZeroPadded(Buffer& out, std::uint64_t number, int width);
+
+// Removes a fraction of 1 to 9 digits from the start of `text`, and gives it in nanoseconds.
+std::optional<std::uint32_t> takeNanos(std::string_view& text) noexcept;
 
 // `2024-03-05`.
 void appendIsoDay(Buffer& out, std::int64_t clockSeconds);

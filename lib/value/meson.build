@@ -1,9 +1,18 @@
 lib_sources += files(
   'arena.cpp',
+  'arithmetic.cpp',
   'ascii.cpp',
   'buffer.cpp',
   'container.cpp',
+  'date_parser.cpp',
+  'date_pattern.cpp',
+  'datetime.cpp',
+  'digits.cpp',
   'errors.cpp',
+  'exact.cpp',
+  'number.cpp',
+  'text.cpp',
+  'time_zone.cpp',
   'utf8.cpp',
   'value.cpp',
 )
