@@ -1,1 +1,22 @@
-lib_sources += files()
+lib_sources += files(
+  'applier.cpp',
+  'body.cpp',
+  'content_reader.cpp',
+  'execution_id.cpp',
+  'executor.cpp',
+  'executor_exception.cpp',
+  'job_run.cpp',
+  'job_statistics.cpp',
+  'link.cpp',
+  'list_rows.cpp',
+  'monitor.cpp',
+  'node.cpp',
+  'pipeline.cpp',
+  'query_rows.cpp',
+  'renderer.cpp',
+  'report.cpp',
+  'runner.cpp',
+  'script_runner.cpp',
+  'stack_guard.cpp',
+  'sub_job.cpp',
+)

@@ -1,0 +1,180 @@
+// The course of a run. job_statistics.cpp has its counts, and sub_job.cpp the jobs that it calls.
+#include "engine/job_run.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "engine/pipeline.hpp"
+#include "value/errors.hpp"
+
+namespace scriptella {
+namespace {
+
+// More threads than this only hold more blocks, since one thread applies them all.
+constexpr int kMostThreadsByDefault = 8;
+
+unsigned defaultThreads() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return kMostThreadsByDefault;
+  return static_cast<unsigned>(std::clamp(CPU_COUNT(&cores), 1, kMostThreadsByDefault));
+}
+
+bool mentions(const Node& element, const Link& link) {
+  const auto uses = [&](const Body& body) { return &body.link() == &link; };
+  return uses(element.body) || std::ranges::any_of(element.handlers, uses) ||
+         std::ranges::count(element.inside.links, &link) > 0;
+}
+
+}  // namespace
+
+JobRun::JobRun(Job job, const RunSettings& settings, JobRun* caller)
+    : job_(std::move(job)),
+      settings_(settings),
+      caller_(caller),
+      depth_(caller != nullptr ? caller->depth_ + 1 : 0),
+      threads_(job_.threads != 0 ? job_.threads : defaultThreads()),
+      files_(settings.dryRun, settings.monitor, caller != nullptr ? &caller->files_ : nullptr),
+      runner_(job_, *this, settings.monitor, settings.stack, settings.timesElements) {
+  job_.properties->environment().waiter = &settings.monitor;
+  for (ConnectionSpec& spec : job_.connections) {
+    spec.config.run = this;
+    spec.config.dryRun = settings.dryRun;
+    settings.monitor.secrets().learn(spec.config);
+    links_.emplace_back(spec, *this);
+  }
+  for (const Element& element : job_.elements) {
+    elements_.push_back(std::make_unique<Node>(element, nullptr, links_, functions()));
+  }
+  outerSubject_ = settings.monitor.watch(this);
+}
+
+JobRun::~JobRun() { settings_.monitor.watch(outerSubject_); }
+
+void JobRun::execute() {
+  try {
+    setUp();
+    runElements();
+    std::vector<Link*> all;
+    for (Link& link : links_) all.push_back(&link);
+    commit(all);
+  } catch (...) {
+    abandon();
+    Error error = currentError();
+    if (error.diagnostic().file.empty()) error.diagnostic().file = job_.file;
+    throw Error(error);
+  }
+}
+
+// An error of `work` is placed at the connection's line.
+template <typename Work>
+void JobRun::onLink(Link& link, const Work& work) {
+  try {
+    work();
+  } catch (...) {
+    Error error = currentError();
+    addTypesOf(link.driver(), error);
+    error.diagnostic().file = job_.file;
+    error.diagnostic().line = link.spec().line;
+    throw Error(error);
+  }
+}
+
+void JobRun::setUp() {
+  for (const Link& link : links_) {
+    if (!settings_.dryRun || link.driver().supportsDryRun) continue;
+    throw loadError(job_.file, link.spec().line,
+                    "the driver " + inQuotes(link.driver().name) + " cannot promise to keep nothing in a --dry-run");
+  }
+  for (Link& link : links_) {
+    checkpoint();
+    if (!link.spec().lazy) onLink(link, [&] { link.shared(); });
+  }
+  setUp_ = true;
+}
+
+void JobRun::runElements() {
+  while (finishedElements_ < elements_.size()) {
+    Node& element = *elements_[finishedElements_];
+    runner_.run(element, properties());
+    runner_.inputFraction.reset();
+    finishElement(element);
+    closeAfterUse(finishedElements_++);
+  }
+}
+
+void JobRun::finishElement(Node& element) {
+  element.forEach([](Node& node) {
+    node.body.release();
+    for (Body& handler : node.handlers) handler.release();
+  });
+  element.forEach([&](const Node& node) {
+    const auto warnOfUndefined = [&](const Body& body) {
+      for (const std::string& name : body.compiler().alwaysUndefined()) {
+        warn(job_.file + ":" + std::to_string(node.element.line) + ": " + node.element.location + ": the name " +
+             inQuotes(name) + " was undefined at every execution, and counted as null");
+      }
+    };
+    if (!node.hasStarted) return;
+    warnOfUndefined(node.body);
+    std::ranges::for_each(node.handlers, warnOfUndefined);
+  });
+}
+
+void JobRun::closeAfterUse(std::size_t element) {
+  std::vector<Link*> done;
+  for (Link& link : links_) {
+    // In a dry run a file stays open, so that later queries still read what was written.
+    if (!link.spec().closeAfterUse || (settings_.dryRun && link.driver().publishesFiles)) continue;
+    const auto mentionsLink = [&](const auto& node) { return mentions(*node, link); };
+    if (mentionsLink(elements_[element]) &&
+        std::ranges::none_of(std::span(elements_).subspan(element + 1), mentionsLink)) {
+      done.push_back(&link);
+    }
+  }
+  if (!done.empty()) commit(done);
+}
+
+void JobRun::commit(const std::vector<Link*>& links) {
+  files_.flushInPlace();
+  for (Link* link : links) onLink(*link, [&] { link->prepareCommit(); });
+  checkpoint();
+  const Monitor::Shield shield(settings_.monitor);
+  std::string committed;
+  for (const bool publishes : {false, true}) {
+    for (Link* link : links) {
+      if (link->driver().publishesFiles != publishes || !link->isOpen()) continue;
+      try {
+        onLink(*link, [&] { link->commit(); });
+      } catch (Error& error) {
+        if (!committed.empty() && !settings_.dryRun) error.diagnostic().message += "; committed before:" + committed;
+        throw;
+      }
+      if (!publishes && !link->driver().changesVariables) committed += " " + link->name();
+    }
+  }
+  for (Link* link : links) link->close();
+}
+
+void JobRun::abandon() {
+  if (setUp_ && finishedElements_ < elements_.size()) finishElement(*elements_[finishedElements_]);
+  try {
+    files_.flushInPlace();
+  } catch (const std::exception&) {
+    // The job has its error already. Not being shielded lets a cancellation pass a pipe that nobody reads.
+    debug("what was left for an output could not be written");
+  }
+  const Monitor::Shield shield(settings_.monitor);
+  for (Link& link : links_) link.close();
+}
+
+void JobRun::scan(BlockSource& source, const std::function<void(Block&)>& visit) {
+  Pipeline pipeline(source, threads_, settings_.monitor, {});
+  while (std::unique_ptr<Batch> batch = pipeline.take()) {
+    visit(*batch->block);
+    pipeline.recycle(std::move(batch));
+    checkpoint();
+  }
+}
+
+}  // namespace scriptella
