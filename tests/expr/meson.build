@@ -1,1 +1,1 @@
-test_sources += files()
+test_sources += files('expression_test.cpp', 'regex_test.cpp')
