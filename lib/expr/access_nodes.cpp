@@ -10,7 +10,7 @@
 #include "value/text.hpp"
 #include "value/utf8.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 constexpr std::string_view kEnvironmentPrefix = "env.";
@@ -338,4 +338,4 @@ NodePtr makeGlobals() { return std::make_unique<Globals>(); }
 NodePtr makeSource() { return std::make_unique<Source>(); }
 NodePtr makeEnvironmentVariable(NodePtr name) { return std::make_unique<EnvironmentVariable>(std::move(name)); }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

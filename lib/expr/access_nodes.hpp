@@ -6,7 +6,7 @@
 
 #include "expr/node.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 // `a` or `a.b.c` in an expression: members of `a` first, and else a variable with dots in its name.
 NodePtr makePath(const std::string& dottedName, Symbols& symbols);
@@ -23,4 +23,4 @@ NodePtr makeSource();
 // `env.NAME`, where `name` gives NAME.
 NodePtr makeEnvironmentVariable(NodePtr name);
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

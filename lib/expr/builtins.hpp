@@ -9,9 +9,11 @@
 #include "value/datetime.hpp"
 
 namespace scriptella {
-
 class DatePattern;
 class Regex;
+}  // namespace scriptella
+
+namespace scriptella::expr {
 
 // One call, whose arguments have been checked against the signature and converted.
 struct Invocation {
@@ -64,4 +66,4 @@ Value integerValue(Number number) {
   return Value::integer(static_cast<std::int64_t>(number));
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

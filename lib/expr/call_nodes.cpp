@@ -13,7 +13,7 @@
 #include "value/errors.hpp"
 #include "value/text.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 constexpr char kOptionalMark = '|';
@@ -292,4 +292,4 @@ NodePtr makeConstruction(Nodes arguments, Traits& traits) {
   return callBuiltin(constructors(), className, std::move(arguments), traits);
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

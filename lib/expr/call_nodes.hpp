@@ -8,7 +8,7 @@
 #include "expr/node.hpp"
 #include "scriptella/errors.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 // Thrown while compiling, and fails the job before anything runs.
 class NeedsJvm : public Error {
@@ -22,4 +22,4 @@ NodePtr makeFunctionCall(std::string_view name, Nodes arguments, const HostFunct
 // `new('CLASS', ...)`.
 NodePtr makeConstruction(Nodes arguments, Traits& traits);
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

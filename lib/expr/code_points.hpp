@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace scriptella {
+namespace scriptella::expr {
 
 constexpr bool isContinuationByte(char byte) { return (byte & 0xC0) == 0x80; }
 
@@ -28,4 +28,4 @@ constexpr char32_t takeCodePoint(std::string_view& text) {
   return codePoint;
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

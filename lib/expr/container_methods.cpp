@@ -6,7 +6,7 @@
 #include "expr/operators.hpp"
 #include "value/errors.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 using Call = const Invocation&;
@@ -146,4 +146,4 @@ constexpr auto kMapMethods = std::to_array<Builtin>({
 std::span<const Builtin> listMethods() { return kListMethods; }
 std::span<const Builtin> mapMethods() { return kMapMethods; }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -9,6 +9,17 @@
 namespace scriptella {
 namespace {
 
+using namespace expr;
+
+class ComputedCondition final : public Node {
+ public:
+  explicit ComputedCondition(std::function<bool(const Scope&)> test) : test_(std::move(test)) {}
+  Value evaluate(Frame& frame) const override { return Value::boolean(test_(frame.scope)); }
+
+ private:
+  const std::function<bool(const Scope&)> test_;
+};
+
 NodePtr parseWhole(std::string_view text, Symbols& symbols, Traits& traits) {
   Lexer tokens(text);
   Parser parser(tokens, symbols);
@@ -102,6 +113,13 @@ Evaluated Expression::substitute(const Scope& scope) const {
 const std::string& Expression::text() const { return compiled_->text; }
 bool Expression::isName() const { return compiled_->root->isName(); }
 const Traits& Expression::traits() const { return compiled_->traits; }
+
+Expression Expression::condition(std::function<bool(const Scope&)> test, Traits traits) {
+  Expression result;
+  result.compiled_ =
+      std::make_shared<Compiled>(Compiled{{}, std::make_unique<ComputedCondition>(std::move(test)), traits});
+  return result;
+}
 
 struct Compiler::State {
   Symbols symbols;

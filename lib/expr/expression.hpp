@@ -60,6 +60,9 @@ class Expression {
   [[nodiscard]] bool isName() const;
   [[nodiscard]] const Traits& traits() const;
 
+  // A condition that a command computes in its own way. It has no text.
+  static Expression condition(std::function<bool(const Scope&)> test, Traits traits);
+
  private:
   friend class Compiler;
   struct Compiled;

@@ -12,7 +12,7 @@
 #include "value/json/json.hpp"
 #include "value/text.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 using Call = const Invocation&;
@@ -125,4 +125,4 @@ constexpr auto kConstructors = std::to_array<Builtin>({
 std::span<const Builtin> builtInFunctions() { return kFunctions; }
 std::span<const Builtin> constructors() { return kConstructors; }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

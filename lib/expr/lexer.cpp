@@ -9,7 +9,7 @@
 #include "value/errors.hpp"
 #include "value/utf8.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
@@ -189,4 +189,4 @@ bool takeUnicodeEscape(std::string_view& text, char32_t& codePoint) {
   return true;
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace scriptella {
+namespace scriptella::expr {
 
 struct Token {
   enum class Type : std::uint8_t {
@@ -63,4 +63,4 @@ std::string stringLiteralValue(std::string_view literal);
 // Reads `\uXXXX`, or two that make a surrogate pair, off the front of `text`. False if there is none.
 bool takeUnicodeEscape(std::string_view& text, char32_t& codePoint);
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

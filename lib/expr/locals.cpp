@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace scriptella {
+namespace scriptella::expr {
 
 Locals::Locals(const Symbols& symbols)
     : symbols_(symbols), namesByNumber_(symbols.locals.size()), positions_(symbols.locals.size(), kUnassigned) {
@@ -64,4 +64,4 @@ const Columns& Locals::columns() {
       std::make_unique<Columns>(std::vector<std::string>(names_.begin(), names_.end())));
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

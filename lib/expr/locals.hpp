@@ -9,7 +9,7 @@
 
 #include "expr/node.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 class Locals {
  public:
@@ -54,4 +54,4 @@ class Locals {
   bool inRow_ = false;
 };
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <limits>
 
-#include "expr/expression.hpp"
 #include "expr/operators.hpp"
 #include "value/ascii.hpp"
 #include "value/errors.hpp"
 #include "value/json/json.hpp"
-#include "value/utf8.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 std::int64_t positionNamed(std::string_view name) {
@@ -39,19 +37,6 @@ std::int64_t requireIndex(const Value& index) {
   if (!position) throw Error(describe(index) + " is not a position in a list");
   return *position;
 }
-
-// A message may quote input that is not UTF-8.
-Value validText(std::string_view bytes) {
-  Buffer text;
-  for (std::size_t valid = 0; (valid = validUtf8Prefix(bytes)) < bytes.size(); bytes.remove_prefix(valid + 1)) {
-    text.append(bytes.substr(0, valid));
-    appendCodePoint(text, U'\uFFFD');
-  }
-  text.append(bytes);
-  return Value::text(text.view());
-}
-
-Value textOrNull(std::string_view text) { return text.empty() ? Value() : validText(text); }
 
 }  // namespace
 
@@ -98,27 +83,6 @@ std::size_t positionIn(const Value& list, std::int64_t index, bool orEnd) {
   throw Error("position " + std::to_string(index) + " is out of range in a list of " + std::to_string(list.size()));
 }
 
-Value errorVariable(const Diagnostic& diagnostic) {
-  const std::string type = diagnostic.types.empty() ? "java.lang.Exception" : diagnostic.types.front();
-  const Value codes = Value::list();
-  for (const std::string& code : diagnostic.codes) codes.append(validText(code));
-
-  const Value members = Value::map();
-  const auto put = [&](std::string_view name, const Value& value) { members.put(Value::textView(name), value); };
-  put("message", validText(diagnostic.message));
-  put("type", validText(type));
-  put("location", textOrNull(diagnostic.element));
-  put("sqlState", textOrNull(diagnostic.sqlState.value_or("")));
-  put("vendorCode", diagnostic.vendorCode ? Value::integer(*diagnostic.vendorCode) : Value());
-  put("errorCodes", codes);
-  put("errorStatement", textOrNull(trimmed(diagnostic.statement)));
-
-  Buffer json;
-  appendJson(json, members, TimeZone());
-  return Value::textWithJson(validText(type + ": " + diagnostic.message).chars(), json.view())
-      .withForm(Form::ErrorText);
-}
-
 Value errorMember(const Value& error, std::string_view name) {
   if (name == "cause") return error;
   const Value members = parseJson(error.jsonTwin());
@@ -133,4 +97,4 @@ std::string memberOfGetter(std::string_view method) {
   return member;
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -7,7 +7,7 @@
 #include "expr/builtins.hpp"
 #include "scriptella/value.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 // What follows a dot, prepared for being read many times.
 class Member {
@@ -45,4 +45,4 @@ Value errorMember(const Value& error, std::string_view name);
 // `message` for `getMessage`; nothing for a name that is no getter's.
 std::string memberOfGetter(std::string_view method);
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

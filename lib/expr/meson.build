@@ -2,6 +2,7 @@ lib_sources += files(
   'access_nodes.cpp',
   'call_nodes.cpp',
   'container_methods.cpp',
+  'error_variable.cpp',
   'expression.cpp',
   'functions.cpp',
   'lexer.cpp',
@@ -18,5 +19,6 @@ lib_sources += files(
   'scope.cpp',
   'statement_nodes.cpp',
   'string_methods.cpp',
+  'strings.cpp',
   'template.cpp',
 )

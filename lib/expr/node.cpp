@@ -5,7 +5,7 @@
 #include "value/ascii.hpp"
 #include "value/errors.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 NameUse& Symbols::useOf(const std::string& name) {
   NameUse& use = uses[name];
@@ -20,7 +20,8 @@ int Symbols::localNumber(const std::string& name) {
 Error quoting(const Error& cause, std::string_view source) {
   constexpr std::size_t kLongestQuote = 300;
   Diagnostic diagnostic = cause.diagnostic();
-  diagnostic.message += " (in the expression " + excerpt(trimmed(source), kLongestQuote) + ")";
+  if (!trimmed(source).empty())
+    diagnostic.message += " (in the expression " + excerpt(trimmed(source), kLongestQuote) + ")";
   std::erase(diagnostic.types, kExpressionErrorType);
   diagnostic.types.emplace(diagnostic.types.begin(), kExpressionErrorType);
   Error error(std::move(diagnostic));
@@ -28,4 +29,4 @@ Error quoting(const Error& cause, std::string_view source) {
   return error;
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

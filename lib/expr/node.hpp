@@ -12,7 +12,7 @@
 #include "expr/scope.hpp"
 #include "scriptella/errors.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 class Locals;
 
@@ -84,4 +84,4 @@ using Nodes = std::vector<NodePtr>;
 // `cause` as an expression's error that quotes `source`.
 Error quoting(const Error& cause, std::string_view source);
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -7,7 +7,7 @@
 #include "scriptella/errors.hpp"
 #include "value/text.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 class Literal final : public Node {
@@ -322,4 +322,4 @@ NodePtr makeAssignment(NodePtr target, NodePtr value) {
   return std::make_unique<Assignment>(std::move(target), std::move(value));
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

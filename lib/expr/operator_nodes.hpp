@@ -6,7 +6,7 @@
 
 #include "expr/node.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 NodePtr makeLiteral(Value value);
 NodePtr makeList(Nodes elements);
@@ -29,4 +29,4 @@ NodePtr makeChoice(std::vector<Branch> branches, NodePtr otherwise);
 
 NodePtr makeAssignment(NodePtr target, NodePtr value);
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -9,7 +9,7 @@
 #include "value/text.hpp"
 #include "value/utf8.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 constexpr int kDeepestComparison = 1000;
@@ -215,4 +215,4 @@ std::string describe(const Value& value) {
   return (value.kind() == Kind::Instant ? "an " : "a ") + kind;
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

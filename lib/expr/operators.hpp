@@ -9,7 +9,7 @@
 #include "scriptella/value.hpp"
 #include "value/datetime.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 enum class Operator : std::uint8_t {
   Or,
@@ -65,4 +65,4 @@ Value toDouble(const Value& number);
 // For messages: "the string 'abc'", "the integer 5", "a list", "null".
 std::string describe(const Value& value);
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -11,7 +11,7 @@
 #include "value/ascii.hpp"
 #include "value/errors.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 // A pair of brackets takes three levels.
@@ -292,4 +292,4 @@ Nodes Parser::expressionsUpTo(std::string_view closer) {
   return nodes;
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

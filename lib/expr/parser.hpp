@@ -7,7 +7,7 @@
 #include "expr/lexer.hpp"
 #include "expr/node.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 class Parser {
  public:
@@ -61,4 +61,4 @@ class Parser {
   int deepest_ = 0;  // The depth of the deepest node within the innermost open level.
 };
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -6,7 +6,7 @@
 #include "expr/statement_nodes.hpp"
 #include "value/errors.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 class ProgramParser {
@@ -134,7 +134,12 @@ void Program::run(const Scope& scope, const RowHandler& rows) {
   compiled_->body->evaluate(frame);
 }
 
+}  // namespace scriptella::expr
+
+namespace scriptella {
+
 Traits surveyProgram(std::string_view program, const HostFunctions& functions) {
+  using namespace expr;
   Symbols symbols{functions, true};
   try {
     Lexer tokens(program);

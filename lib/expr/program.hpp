@@ -8,7 +8,7 @@
 
 #include "expr/expression.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 class Program {
  public:
@@ -30,4 +30,4 @@ class Program {
   std::unique_ptr<Compiled> compiled_;
 };
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

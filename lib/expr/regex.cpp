@@ -154,7 +154,7 @@ struct Regex::Compiled {
     if (!isValidUtf8(text)) throw Error("it is not valid UTF-8");
     if (!options.ignoreCase) literal = literalOf(text);
     if (literal) return;
-    const std::string syntax = toPcreSyntax(text, options.ignoreCase);
+    const std::string syntax = expr::toPcreSyntax(text, options.ignoreCase);
     const std::uint32_t flags = options.dotMatchesLineBreak ? PCRE2_DOTALL : 0;
     anywhere = std::make_unique<Matcher>(syntax, flags);
     whole = std::make_unique<Matcher>("(?:" + syntax + ")\\z", flags | PCRE2_ANCHORED);

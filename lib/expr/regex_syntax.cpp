@@ -12,7 +12,7 @@
 #include "value/ascii.hpp"
 #include "value/errors.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 constexpr char32_t kCaseDistance = 'a' - 'A';
@@ -271,4 +271,4 @@ std::string toPcreSyntax(std::string_view pattern, bool ignoreCase) {
   return Translator(pattern, ignoreCase).translate();
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -11,7 +11,7 @@
 #include "value/number.hpp"
 #include "value/text.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 using Call = const Invocation&;
@@ -135,4 +135,4 @@ std::span<const Builtin> methodsOf(Receiver receiver) {
   return kCommonMethods;
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -9,7 +9,7 @@
 #include "scriptella/value.hpp"
 #include "value/buffer.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 // An empty buffer that has the memory of the last one that this thread gave up.
 class Scratch : public Buffer {
@@ -44,4 +44,4 @@ const Pattern& cachedPattern(std::string_view text) {
   return cache.emplace(text, Pattern(text)).first->second;
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

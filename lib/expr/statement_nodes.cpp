@@ -4,7 +4,7 @@
 #include "value/errors.hpp"
 #include "value/text.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 void checkpoint(const Frame& frame) {
@@ -143,4 +143,4 @@ NodePtr makeQueryCall(std::string_view method, Nodes arguments) {
   return makeFailure("query has the methods next(), put(name, value) and get(name), and no other");
 }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -7,7 +7,7 @@
 #include "expr/node.hpp"
 #include "expr/operator_nodes.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 
 // An expression of a program, whose errors quote `source`.
 NodePtr makeQuoted(NodePtr expression, std::string_view source);
@@ -18,4 +18,4 @@ NodePtr makeFor(int variable, NodePtr items, std::string_view source, NodePtr bo
 // `query.next()`, `query.put(name, value)` or `query.get(name)`.
 NodePtr makeQueryCall(std::string_view method, Nodes arguments);
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

@@ -1,6 +1,4 @@
 // The methods of strings. Positions and lengths count code points.
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <array>
 
@@ -9,20 +7,16 @@
 #include "expr/operators.hpp"
 #include "expr/regex.hpp"
 #include "expr/scratch.hpp"
+#include "expr/strings.hpp"
 #include "value/ascii.hpp"
 #include "value/errors.hpp"
 #include "value/utf8.hpp"
 
-namespace scriptella {
+namespace scriptella::expr {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t kLongestRepetition = std::size_t{1} << 30;
-
-// Part of the receiver, copied only if the receiver is about to go.
-Value partOf(const Value& self, std::string_view part) {
-  return self.isOwner() ? Value::text(part) : Value::textView(part);
-}
 
 // The offset of a position that is moved into the text.
 std::size_t offsetOf(std::string_view text, std::int64_t position) {
@@ -75,71 +69,9 @@ Value startsWith(const Invocation& call) {
   return Value::boolean(text.substr(offsetOf(text, at)).starts_with(call.text(0)));
 }
 
-char32_t lowerCase(char32_t c) { return static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(c))); }
-char32_t upperCase(char32_t c) { return static_cast<char32_t>(utf8proc_toupper(static_cast<utf8proc_int32_t>(c))); }
-
-template <bool toUpper>
-Value changeCase(const Invocation& call) {
-  constexpr char kFirstChanged = toUpper ? 'a' : 'A';
-  constexpr char kCaseBit = 'a' - 'A';
-  const auto isAscii = [](char c) { return (c & 0x80) == 0; };
-  Scratch out;
-  for (std::string_view rest = call.self.chars(); !rest.empty();) {
-    char* next = out.room(rest.size());
-    for (; !rest.empty() && isAscii(rest.front()); rest.remove_prefix(1)) {
-      const char c = rest.front();
-      *next++ = static_cast<unsigned char>(c - kFirstChanged) < 26 ? static_cast<char>(c ^ kCaseBit) : c;
-    }
-    out.extendTo(next);
-    if (rest.empty()) break;
-    const char32_t c = takeCodePoint(rest);
-    if (toUpper && c == U'\u00DF') {
-      out.append("SS");
-    } else {
-      appendCodePoint(out, toUpper ? upperCase(c) : lowerCase(c));
-    }
-  }
-  return out.toText();
-}
-
-int compareIgnoringCase(std::string_view a, std::string_view b) {
-  while (!a.empty() && !b.empty()) {
-    const char32_t left = takeCodePoint(a);
-    const char32_t right = takeCodePoint(b);
-    if (left == right) continue;
-    const char32_t foldedLeft = lowerCase(upperCase(left));
-    const char32_t foldedRight = lowerCase(upperCase(right));
-    if (foldedLeft != foldedRight) return foldedLeft < foldedRight ? -1 : 1;
-  }
-  return static_cast<int>(!a.empty()) - static_cast<int>(!b.empty());
-}
-
 Value equalsIgnoreCase(const Invocation& call) {
   if (call[0].isNull()) return Value::boolean(false);
   return Value::boolean(compareIgnoringCase(call.self.chars(), call.text(0)) == 0);
-}
-
-// Java's white space, which leaves out the spaces that do not break.
-bool isWhiteSpace(char32_t c) {
-  if (c < 0x80) return (c >= '\t' && c <= '\r') || (c >= 0x1C && c <= ' ');
-  return c == 0x1680 || (c >= 0x2000 && c <= 0x200A && c != 0x2007) || c == 0x2028 || c == 0x2029 || c == 0x205F ||
-         c == 0x3000;
-}
-
-std::string_view stripLeading(std::string_view text) {
-  for (std::string_view rest = text; !rest.empty() && isWhiteSpace(takeCodePoint(rest));) text = rest;
-  return text;
-}
-
-std::string_view stripTrailing(std::string_view text) {
-  while (!text.empty()) {
-    std::size_t start = text.size() - 1;
-    while (start > 0 && isContinuationByte(text[start])) --start;
-    std::string_view last = text.substr(start);
-    if (!isWhiteSpace(takeCodePoint(last))) break;
-    text = text.substr(0, start);
-  }
-  return text;
 }
 
 Value concat(const Invocation& call) {
@@ -157,27 +89,6 @@ Value repeat(const Invocation& call) {
   Scratch out;
   out.room(count * text.size());
   for (std::size_t i = 0; i < count; ++i) out.append(text);
-  return out.toText();
-}
-
-Value replace(const Invocation& call) {
-  const std::string_view text = call.self.chars();
-  const std::string_view target = call.text(0);
-  std::size_t found = text.find(target);
-  if (found == npos) return partOf(call.self, text);
-  Scratch out;
-  std::size_t copied = 0;
-  while (found != npos) {
-    out.append(text.substr(copied, found - copied));
-    out.append(call.text(1));
-    copied = found + target.size();
-    if (target.empty()) {
-      found = copied < text.size() ? advanceCodePoints(text, copied, 1) : npos;
-    } else {
-      found = text.find(target, copied);
-    }
-  }
-  out.append(text.substr(copied));
   return out.toText();
 }
 
@@ -300,9 +211,9 @@ constexpr auto kMethods = std::to_array<Builtin>({
     {"compareToIgnoreCase", "s", [](Call c) { return Value::integer(compareIgnoringCase(c.self.chars(), c.text(0))); }},
     {"concat", "s", concat},
     {"repeat", "i", repeat},
-    {"replace", "ss", replace},
-    {"toUpperCase", "", changeCase<true>},
-    {"toLowerCase", "", changeCase<false>},
+    {"replace", "ss", [](Call c) { return replaced(c.self, c.text(0), c.text(1)); }},
+    {"toUpperCase", "", [](Call c) { return upperCased(c.self.chars()); }},
+    {"toLowerCase", "", [](Call c) { return lowerCased(c.self.chars()); }},
     {"trim", "", [](Call c) { return partOf(c.self, trimmed(c.self.chars())); }},
     {"strip", "", [](Call c) { return partOf(c.self, stripTrailing(stripLeading(c.self.chars()))); }},
     {"stripLeading", "", [](Call c) { return partOf(c.self, stripLeading(c.self.chars())); }},
@@ -317,4 +228,4 @@ constexpr auto kMethods = std::to_array<Builtin>({
 
 std::span<const Builtin> stringMethods() { return kMethods; }
 
-}  // namespace scriptella
+}  // namespace scriptella::expr

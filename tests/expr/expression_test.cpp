@@ -12,6 +12,8 @@
 namespace scriptella {
 namespace {
 
+using expr::Program;
+
 // A JSON record inside the properties `db=main` and `db.name=shop`.
 class Variables {
  public:

@@ -7,6 +7,8 @@
 namespace scriptella {
 namespace {
 
+using expr::Program;
+
 class JexlScript final : public PreparedScript {
  public:
   JexlScript(std::string_view source, const HostFunctions& functions)
