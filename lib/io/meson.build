@@ -10,6 +10,8 @@ lib_sources += files(
   'input.cpp',
   'output.cpp',
   'path.cpp',
+  'record_window.cpp',
   'sink.cpp',
   'text_file.cpp',
 )
+subdir('csv')

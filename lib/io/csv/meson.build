@@ -1,0 +1,1 @@
+lib_sources += files('dialect.cpp', 'parser.cpp', 'reader.cpp', 'writer.cpp')
