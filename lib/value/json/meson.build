@@ -1,4 +1,6 @@
 lib_sources += files(
+  'extended.cpp',
+  'extended_writer.cpp',
   'position.cpp',
   'reader.cpp',
   'tokens.cpp',
