@@ -1,1 +1,19 @@
-lib_sources += files('mongodb_driver.cpp')
+lib_sources += files(
+  'address.cpp',
+  'argument.cpp',
+  'bson_reader.cpp',
+  'bson_writer.cpp',
+  'bulk.cpp',
+  'cursor.cpp',
+  'mongodb_driver.cpp',
+  'operation.cpp',
+  'place.cpp',
+  'query.cpp',
+  'reply.cpp',
+  'server.cpp',
+  'syntax.cpp',
+  'worker.cpp',
+  'write_operations.cpp',
+  'writer.cpp',
+  'written.cpp',
+)
