@@ -1,1 +1,2 @@
 lib_sources += files('job_file.cpp')
+lib_sources += files('flatten.cpp')

@@ -32,14 +32,13 @@ JsonLimits limitsOf(const ConnectionConfig& config) {
 
 // `forced` is set for a command's connection, which always flattens.
 std::optional<Flattening> flatteningOf(const ConnectionConfig& config, const std::optional<FlatOptions>& forced) {
-  const bool keepsTypes = equalsIgnoringCase(trimmed(config.text("flatten")), "typed");
-  if (!forced && !keepsTypes && !config.flag("flatten", false)) return std::nullopt;
+  if (!forced && !config.flag("flatten", false)) return std::nullopt;
   Flattening flattening{{}, forced.value_or(FlatOptions()), config.flag("partitioned", false)};
   FlattenRules& rules = flattening.rules;
   rules.separator = config.text("separator", rules.separator);
   rules.maxFields = config.count("max_fields", rules.maxFields);
   rules.noFrills = flattening.options.noFrills;
-  rules.keepsTypes = keepsTypes;
+  rules.keepsTypes = config.flag("keep_types", false);
   if (rules.separator.empty()) throw Error("the property 'separator' cannot be empty");
   return flattening;
 }
