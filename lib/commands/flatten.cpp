@@ -19,11 +19,7 @@ class TableLine final : public Statement {
   explicit TableLine(const CsvDialect& dialect) : writer_(dialect, CsvQuoting::Minimal) {}
 
   void append(Buffer& out, std::span<const Value> cells) const {
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (i > 0) writer_.appendSeparator(out);
-      const std::string_view text = cells[i].chars();
-      if (!text.empty() || cells.size() == 1) writer_.appendField(out, text, CsvWriter::placeOf(i, cells.size()));
-    }
+    writer_.appendRecord(out, cells);
     if (!cells.empty()) out.append('\n');
   }
 

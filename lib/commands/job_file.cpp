@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "commands/transformation/transformation.hpp"
 #include "engine/job_source.hpp"
 #include "scriptella/executor.hpp"
 
@@ -16,6 +17,7 @@ class XmlJob final : public JobSource {
   Job load(const LoadContext& context, FirstPass* /*firstPass*/) override {
     const XmlNode root = xml_ ? parseXml(*xml_, name_) : atLine({}, 0, [&] { return readJobFile(name_, context); });
     const std::string folder = xml_ ? std::filesystem::absolute(folder_).string() : folderOfJob(name_);
+    if (root.name == "Transformation") return loadTransformation(root, name_, folder, context);
     return loadJob(root, name_, folder, context);
   }
 

@@ -153,8 +153,9 @@ void CsvReader::checkSeparator(const CsvRecord& first, std::string_view fromFirs
   if (*most == 0 || *most < commas || (*most == commas && !options_.headers)) return;
   const char other = kUsualSeparators[static_cast<std::size_t>(most - counts.begin())];
   const std::string spelling = other == '\t' ? "\\t" : std::string(1, other);
-  fail(first.line, "the fields seem to be separated by '" + spelling + "'; set separator=" + spelling +
-                       ", or separator=, if the commas are right");
+  const std::string setting = options_.separatorProperty + "=";
+  fail(first.line, "the fields seem to be separated by '" + spelling + "'; set " + setting + spelling + ", or " +
+                       setting + ", if the commas are right");
 }
 
 void CsvReader::nameColumns(CsvPiece& piece) {
@@ -170,6 +171,7 @@ void CsvReader::nameColumns(CsvPiece& piece) {
   if (first.fault != Fault::None) {
     fail(first.line + countLineBreaks(first.text.substr(0, first.faultOffset)), causeOf(first, 0));
   }
+  header_.fieldCount = first.fieldCount;
   for (const Value& field : piece.fieldsOf(first)) header_.names.emplace_back(trimmed(field.chars()));
   while (!header_.names.empty() && header_.names.back().empty()) header_.names.pop_back();
   if (piece.records.size() < 2) return;

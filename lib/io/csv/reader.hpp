@@ -17,6 +17,7 @@ namespace scriptella {
 struct CsvReadOptions {
   CsvDialect dialect;
   bool separatorIsSet = false;  // Otherwise `sep=` may change it, and a file that seems to use another is an error.
+  std::string separatorProperty = "separator";  // For messages.
   bool trim = true;
   bool headers = true;
   std::uint64_t skipLines = 0;
@@ -27,6 +28,7 @@ struct CsvReadOptions {
 struct CsvHeader {
   // Trimmed, up to the last that is not empty. Without a header, "1", "2" and so on for the first record's fields.
   std::vector<std::string> names;
+  std::size_t fieldCount = 0;  // Of the header's line, empty ones included.
   // The fields of the record after the header, which is the true header if a title stands above it.
   std::vector<std::string> nextRecord;
   std::uint64_t nextLine = 0;

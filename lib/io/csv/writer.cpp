@@ -100,4 +100,24 @@ void CsvWriter::finishField(Buffer& out, std::size_t start, Place place) const {
   if (quoted) enclose(out, start, dialect_.quote);
 }
 
+void CsvWriter::appendRecord(Buffer& out, std::span<const Value> fields) const {
+  // Then a field without a byte that has a role is written as it is, so one pass both copies and checks it.
+  const bool mayCopy = quoting_ == CsvQuoting::Minimal && fields.size() > 1 && dialect_.separator.size() == 1;
+  const char separator = dialect_.separator.front();
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const std::string_view text = fields[i].chars();
+    char* next = out.room(text.size() + 1);
+    unsigned roles = 0;
+    for (const char byte : text) roles |= roles_[static_cast<unsigned char>(*next++ = byte)];
+    const bool isLast = i + 1 == fields.size();
+    if (mayCopy && roles == 0) {
+      *next = separator;
+      out.extendTo(isLast ? next : next + 1);
+      continue;
+    }
+    appendField(out, text, placeOf(i, fields.size()));
+    if (!isLast) appendSeparator(out);
+  }
+}
+
 }  // namespace scriptella

@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "io/csv/dialect.hpp"
+#include "scriptella/value.hpp"
 #include "value/buffer.hpp"
 
 namespace scriptella {
@@ -37,6 +39,8 @@ class CsvWriter {
     out.append(text);
     finishField(out, start, place);
   }
+  // A record of strings, without its line end.
+  void appendRecord(Buffer& out, std::span<const Value> fields) const;
 
  private:
   // What a byte may be the start of.
