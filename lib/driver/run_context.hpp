@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <typeindex>
+#include <vector>
 
 #include "driver/block.hpp"
 #include "expr/expression.hpp"
@@ -15,6 +16,8 @@
 #include "value/waiter.hpp"
 
 namespace scriptella {
+
+struct ConnectionConfig;
 
 // This run is share `index` of `count`.
 struct Partition {
@@ -30,6 +33,8 @@ class RunContext : public Waiter {
   [[nodiscard]] virtual Partition partition() const = 0;
   // The most threads that the job may keep busy, its own included.
   [[nodiscard]] virtual unsigned threads() const = 0;
+  // The job's connections of that driver that open only when they are used, and are not open now.
+  [[nodiscard]] virtual std::vector<const ConnectionConfig*> lazyConnections(std::string_view driver) const = 0;
 
   // Passwords are removed from these, as from errors.
   virtual void warn(std::string_view message) = 0;

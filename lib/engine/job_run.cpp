@@ -168,6 +168,14 @@ void JobRun::abandon() {
   for (Link& link : links_) link.close();
 }
 
+std::vector<const ConnectionConfig*> JobRun::lazyConnections(std::string_view driver) const {
+  std::vector<const ConnectionConfig*> configs;
+  for (const Link& link : links_) {
+    if (link.spec().lazy && !link.isOpen() && link.driver().name == driver) configs.push_back(&link.spec().config);
+  }
+  return configs;
+}
+
 void JobRun::scan(BlockSource& source, const std::function<void(Block&)>& visit) {
   Pipeline pipeline(source, threads_, settings_.monitor, {});
   while (std::unique_ptr<Batch> batch = pipeline.take()) {

@@ -39,6 +39,7 @@ class JobRun final : public RunContext, public Monitor::Subject {
   [[nodiscard]] Files& files() override { return files_; }
   [[nodiscard]] Partition partition() const override { return job_.partition; }
   [[nodiscard]] unsigned threads() const override { return threads_; }
+  [[nodiscard]] std::vector<const ConnectionConfig*> lazyConnections(std::string_view driver) const override;
   void warn(std::string_view message) override { settings_.monitor.log(LogLevel::Warning, message); }
   void inform(std::string_view message) override { settings_.monitor.log(LogLevel::Info, message); }
   void debug(std::string_view message) override { settings_.monitor.log(LogLevel::Debug, message); }

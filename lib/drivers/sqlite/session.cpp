@@ -19,6 +19,12 @@ Parameters parametersOf(const Effect& effect) {
   return {effect.firstValue, static_cast<std::uint32_t>(SqlStatement::of(effect).parameterCount())};
 }
 
+bool isNamedByLazyConnection(const ConnectionConfig& own, const Location& location) {
+  return std::ranges::any_of(own.run->lazyConnections("sqlite"), [&](const ConnectionConfig* other) {
+    return other != &own && Location::isValid(*other) && Location(*other).path == location.path;
+  });
+}
+
 Error pastedParameterError() {
   return sqliteError(SQLITE_ERROR, "pasted text has put a parameter into a comment or quotes");
 }
@@ -34,6 +40,7 @@ Session::Session(const ConnectionConfig& config, const Location& location, const
       database_(config.dryRun ? dryRunName(location) : location.name, run_),
       catalog_(database_),
       merger_(database_),
+      literals_(database_),
       plans_(database_, catalog_, std::min(options.cacheSize.value_or(kDefaultKeptPlans), kMostKeptPlans)),
       cursors_(run_),
       transaction_(database_, catalog_, cursors_, config.dryRun),
@@ -41,7 +48,7 @@ Session::Session(const ConnectionConfig& config, const Location& location, const
   if (config.dryRun) dryRun_.emplace();
   database_.waitForLocks(settings.busyTimeout, [this] { file_.clearReaders(); });
   for (const std::string& pragma : settings.pragmas) database_.control(pragma);
-  file_.makeRoomForOthers(false);
+  file_.makeRoomForOthers(isNamedByLazyConnection(config, location));
 }
 
 void Session::blame(Error& error, const Effect& effect) const {
@@ -81,6 +88,17 @@ std::uint64_t Session::forEachStatement(const Effect& effect, Run run) {
   return changed;
 }
 
+// Null unless the effect inserts a row of literals, which are then in `literals_`.
+std::shared_ptr<Plan> Session::planOfLiterals(const Effect& effect) {
+  const SqlStatement& statement = SqlStatement::of(effect);
+  if (statement.parameterCount() != 0 || !literals_.read(statement.sql(effect))) return nullptr;
+  try {
+    return plans_.get(literals_.pattern());
+  } catch (const Error&) {
+    return nullptr;  // The statement fails as it was written, so that the message speaks of that.
+  }
+}
+
 bool Session::admitToDryRun(std::string_view sql) {
   if (!sql::needsNoTransaction(sql, kDialect)) return true;
   const DryRun::Treatment treatment = DryRun::treat(database_, sql, transaction_.isOpen());
@@ -91,9 +109,11 @@ bool Session::admitToDryRun(std::string_view sql) {
 }
 
 std::uint64_t Session::execute(const Effect& effect, Plan* plan, bool recoverable) {
+  const std::shared_ptr<Plan> pattern = plan == nullptr ? planOfLiterals(effect) : nullptr;
+  if (pattern) plan = pattern.get();
   const auto runOne = [&](Plan& one, std::size_t first) {
     try {
-      return run(one, parametersOf(effect), first, recoverable);
+      return run(one, pattern ? literals_.parameters() : parametersOf(effect), first, recoverable);
     } catch (Error& error) {
       blame(error, effect);
       // With nothing to keep, this only lets go of the file.

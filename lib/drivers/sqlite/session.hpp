@@ -9,6 +9,7 @@
 #include "drivers/sql/options.hpp"
 #include "drivers/sqlite/cursor.hpp"
 #include "drivers/sqlite/dry_run.hpp"
+#include "drivers/sqlite/literal_insert.hpp"
 #include "drivers/sqlite/merger.hpp"
 #include "drivers/sqlite/plan.hpp"
 #include "drivers/sqlite/settings.hpp"
@@ -45,6 +46,7 @@ class Session {
   // Calls `run(plan, firstParameter)` for each statement in the effect's SQL, and adds up what it gives.
   template <typename Run>
   std::uint64_t forEachStatement(const Effect& effect, Run run);
+  std::shared_ptr<Plan> planOfLiterals(const Effect& effect);
   bool admitToDryRun(std::string_view sql);
   std::uint64_t run(Plan& plan, Parameters parameters, std::size_t first, bool recoverable);
   std::uint64_t runGuarded(Plan& plan);
@@ -61,6 +63,7 @@ class Session {
   Database database_;
   Catalog catalog_;
   Merger merger_;
+  LiteralInsert literals_;
   PlanCache plans_;
   Cursors cursors_;
   Transaction transaction_;

@@ -79,12 +79,16 @@ class OptionReader {
 
 }  // namespace
 
+bool Location::isValid(const ConnectionConfig& config) {
+  std::string_view url = trimmed(config.url);
+  return removePrefix(url, "jdbc:") ? removePrefix(url, "sqlite:") : !url.empty();
+}
+
 Location::Location(const ConnectionConfig& config) {
+  if (!isValid(config)) throw Error("a SQLite connection needs a url such as sqlite:app.db or jdbc:sqlite:app.db");
   std::string_view rest = trimmed(config.url);
   const bool startsAtWorkingDirectory = removePrefix(rest, "jdbc:");
-  if (!removePrefix(rest, "sqlite:") && (startsAtWorkingDirectory || rest.empty())) {
-    throw Error("a SQLite connection needs a url such as sqlite:app.db or jdbc:sqlite:app.db");
-  }
+  removePrefix(rest, "sqlite:");
   const std::size_t mark = std::min(rest.find('?'), rest.size());
   std::string_view file = rest.substr(0, mark);
   options = rest.substr(std::min(mark + 1, rest.size()));

@@ -11,8 +11,9 @@ namespace scriptella::sqlite {
 
 // The database that a URL names.
 struct Location {
-  // Throws Error for a URL that is not SQLite's.
+  // Throws Error unless `isValid`.
   explicit Location(const ConnectionConfig& config);
+  static bool isValid(const ConnectionConfig& config);
 
   std::string name;     // For sqlite3_open_v2.
   std::string path;     // Of the file, absolute and without links. Empty for a database in memory.

@@ -99,7 +99,7 @@ void registerSqliteDriver(Registry& registry) {
                       .open = sqlite::open,
                       .aliases = {"org.sqlite.JDBC"},
                       .urlPrefixes = {"jdbc:sqlite:", "sqlite:"},
-                      .errorTypes = {"scriptella.jdbc.JdbcException"},
+                      .errorTypes = sql::sqlErrorTypes(sqlite::kErrorType, false),
                       .countsStatements = true,
                       .supportsDryRun = true});
 }
