@@ -36,14 +36,6 @@ void Arena::addIndex(detail::Container& map) {
   map.index = index;
 }
 
-Value Arena::mapLike(const Value& model, const Value* values) {
-  Value result = container(Kind::Map, {model.container().items, 2 * model.size()}, model.size(), {});
-  auto* const items = const_cast<Value*>(result.container().items);
-  for (std::size_t i = 0; i < model.size(); ++i) new (items + 2 * i + 1) Value(values[i].head_, values[i].body_);
-  result.container().index = model.container().index;
-  return result;
-}
-
 void Arena::reset() {
   kept_.clear();
   changed_.clear();

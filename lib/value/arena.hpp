@@ -50,8 +50,16 @@ class Arena {
     return result;
   }
 
-  // A map with the keys of `model`, an unchanged map of another arena that outlives it, and a value for each.
-  Value mapLike(const Value& model, const Value* values);
+  // The same, with no more than kLargestScannedMap members.
+  Value smallMap(std::span<const Value> keysAndValues, std::string_view json) {
+    return container(Kind::Map, keysAndValues, keysAndValues.size() / 2, json);
+  }
+  // The same, with just the keys of `model`, an unchanged map whose arena lasts as long. It shares the hash table.
+  Value mapLike(const Value& model, std::span<const Value> keysAndValues, std::string_view json = {}) {
+    Value result = container(Kind::Map, keysAndValues, model.size(), json);
+    result.container().index = model.container().index;
+    return result;
+  }
 
   // Keeps the memory for the next use, unless there is unusually much.
   void reset();

@@ -108,10 +108,19 @@ class FlatBlock final : public TableBlock {
     const bool hasRow = table_.flattening.options.rowVariable;
     forEachRecord([&](Flattener& flattener, const Value& record, std::string_view prefix) {
       Value* const cells = flattener.flatten(record, prefix, table_.columns, arena);
-      if (hasRow) new (cells + width) Value(arena.mapLike(table_.rowModel, cells));
+      if (hasRow) new (cells + width) Value(mapOf(cells));
       rows.push_back({cells, hasRow ? width + 1 : width});
     });
   }
+
+  Value mapOf(const Value* cells) {
+    const Value& model = table_.rowModel;
+    if (items_.empty()) items_.assign(model.elements().data(), model.elements().data() + 2 * model.size());
+    for (std::size_t slot = 0; slot < model.size(); ++slot) new (&items_[2 * slot + 1]) Value(cells[slot].borrowed());
+    return arena.mapLike(model, items_);
+  }
+
+  std::vector<Value> items_;  // Borrowed keys and values.
 };
 
 template <typename PassBlock>

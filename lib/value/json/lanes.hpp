@@ -38,4 +38,7 @@ inline std::uint32_t maskOf(LaneFlags flags) noexcept {
 #endif
 }
 
+// Of a mask that is not 0.
+inline std::size_t firstLane(std::uint64_t mask) noexcept { return static_cast<unsigned>(__builtin_ctzll(mask)); }
+
 }  // namespace scriptella

@@ -30,6 +30,14 @@ std::uint64_t fingerprint(std::string_view key) noexcept {
   return std::uint64_t{1} << ((key.size() * 11 + first * 5 + last) % 64);
 }
 
+bool hasKeysOf(const Value& model, std::span<const Value> items) noexcept {
+  if (model.isNull() || 2 * model.size() != items.size()) return false;
+  for (std::size_t member = 0; member < model.size(); ++member) {
+    if (model.keyAt(member).chars() != items[2 * member].chars()) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 void JsonReader::start(std::string_view text, Arena& arena, const Options& options) noexcept {
@@ -37,12 +45,14 @@ void JsonReader::start(std::string_view text, Arena& arena, const Options& optio
   arena_ = &arena;
   begin_ = text.data();
   end_ = begin_ + text.size();
+  largeMaps_.fill(Value());
 }
 
-inline void JsonReader::push(Value value) {
+// Where to construct the next item.
+inline void* JsonReader::push() {
   if (top_ == stackEnd_) [[unlikely]]
     growStack();
-  new (top_++) Value(std::move(value));
+  return top_++;
 }
 
 void JsonReader::growStack() {
@@ -64,12 +74,11 @@ const char* JsonReader::skipSomeSpace(const char* at) noexcept {
   }
 }
 
-[[gnu::always_inline]] inline const char* JsonReader::readString(const char* at) {
-  const char* const close = endOfPlainText(at + 1);
+[[gnu::always_inline]] inline const char* JsonReader::finishString(const char* at, const char* close) {
   const std::size_t size = distance(at + 1, close);
   if (*close != '"' || size > options_.limits.maxStringSize) [[unlikely]]
     return readUnusualString(at, close);
-  push(Value::view(Kind::Text, {at + 1, size}, Form::Unescaped));
+  new (push()) Value(Value::view(Kind::Text, {at + 1, size}, Form::Unescaped));
   return close + 1;
 }
 
@@ -86,7 +95,7 @@ const char* JsonReader::readUnusualString(const char* quote, const char* at) {
     plain = readEscapedCharacter(at, end_, codePoint);
     appendCodePoint(unescaped_, codePoint);
   }
-  push(Value::textView(arena_->copy(unescaped_.view())));
+  new (push()) Value(Value::textView(arena_->copy(unescaped_.view())));
   return at + 1;
 }
 
@@ -107,24 +116,24 @@ const char* JsonReader::readUnusualString(const char* quote, const char* at) {
     if (next == fraction || lowerAscii(*next) == 'e' || distance(at, next) > kLongestJsonNumber) [[unlikely]] {
       return readUnusualNumber(at);
     }
-    push(Value::view(Kind::Decimal, {at, next}, Form::JsonNumber));
+    new (push()) Value(Value::view(Kind::Decimal, {at, next}, Form::JsonNumber));
     return next;
   }
   if (*next == 'e' || *next == 'E' || (negative && magnitude == 0)) [[unlikely]]
     return readUnusualNumber(at);
   const auto number = static_cast<std::int64_t>(magnitude);
-  push(Value::integer(negative ? -number : number));
+  new (push()) Value(Value::integer(negative ? -number : number));
   return next;
 }
 
 const char* JsonReader::readUnusualNumber(const char* at) {
   const char* const next = endOfNumber(at, end_);
-  push(parseJsonNumber({at, next}).value_or(Value()));
+  new (push()) Value(parseJsonNumber({at, next}).value_or(Value()));
   return next;
 }
 
 [[gnu::always_inline]] inline const char* JsonReader::readValue(const char* at) {
-  if (*at == '"') return readString(at);
+  if (*at == '"') return finishString(at, endOfPlainText(at + 1));
   if (isDigit(*at) || *at == '-') return readNumber(at);
   if (*at == '{') return readObject(at);
   if (*at == '[') return readArray(at);
@@ -133,51 +142,91 @@ const char* JsonReader::readUnusualNumber(const char* at) {
   const bool isFalse = startsWith(at, "false");
   if (!isNull && !isTrue && !isFalse) [[unlikely]]
     return endOfLiteral(at, end_);
-  push(isNull ? Value() : Value::boolean(isTrue));
+  new (push()) Value(isNull ? Value() : Value::boolean(isTrue));
   return at + (isFalse ? 5 : 4);
 }
 
-// Returns where on the stack its items start.
+// Keeps a place on the stack for the container, and returns the index at which its items start.
 inline std::size_t JsonReader::openContainer(const char* bracket) {
   if (++depth_ > kMostJsonDepth) [[unlikely]]
     throwTooDeep(bracket);
+  push();
   return static_cast<std::size_t>(top_ - stack_.data());
+}
+
+// Takes the items off the stack, which leaves the container's place on top. They last until the next `push`.
+inline std::span<const Value> JsonReader::closeContainer(std::size_t first) noexcept {
+  --depth_;
+  Value* const items = stack_.data() + first;
+  return {items, std::exchange(top_, items)};
 }
 
 inline std::string_view JsonReader::compactText(const char* from, const char* to) const noexcept {
   return {from, lastLoose_ <= from ? distance(from, to) : 0};
 }
 
+// Keys of a small map are compared only if their fingerprints clash. A large one is checked when it is whole.
+[[gnu::always_inline]] inline const char* JsonReader::readKey(const char* at, std::size_t first,
+                                                              std::uint64_t& fingerprints) {
+  if (*at != '"') [[unlikely]]
+    throwExpected(at, end_, "a key in double quotes");
+  const char* const close = endOfPlainText(at + 1);
+  const char* const next = finishString(at, close);
+  const std::uint64_t bit = fingerprint(next == close + 1 ? std::string_view(at + 1, close) : top_[-1].chars());
+  if ((fingerprints & bit) != 0) checkLatestKey(at, first);
+  fingerprints |= bit;
+  return next;
+}
+
+inline void JsonReader::checkLatestKey(const char* at, std::size_t first) const {
+  const Value* const latest = top_ - 1;
+  const Value* key = stack_.data() + first;
+  if (static_cast<std::size_t>(latest - key) >= 2 * kLargestScannedMap) return;
+  for (; key != latest; key += 2) {
+    if (key->chars() == latest->chars()) throwRepeatedKey(at, key->chars());
+  }
+}
+
+// Large maps usually have the keys of an earlier one, which spares hashing them.
+Value JsonReader::largeMap(std::span<const Value> items, std::string_view json) {
+  Value& model = largeMaps_[items.size() / 2 % largeMaps_.size()];
+  if (hasKeysOf(model, items)) return arena_->mapLike(model, items, json);
+  model = arena_->map(items, json);
+  if (const Value* const key = repeatedKey(model)) {
+    model = Value();
+    // A key with escapes has lost its place in the text.
+    throwRepeatedKey(key->form() == Form::Unescaped ? key->chars().data() - 1 : json.data(), key->chars());
+  }
+  return model;
+}
+
 const char* JsonReader::readObject(const char* at) {
   const char* const open = at;
   const std::size_t first = openContainer(open);
   std::uint64_t fingerprints = 0;
-  std::uint64_t clashes = 0;
   at = skipSpace(at + 1);
-  for (bool more = *at != '}'; more;) {
-    if (*at != '"') [[unlikely]]
-      throwExpected(at, end_, "a key in double quotes");
-    at = skipSpace(readString(at));
-    const std::uint64_t bit = fingerprint(top_[-1].chars());
-    clashes |= fingerprints & bit;
-    fingerprints |= bit;
-    if (*at != ':') [[unlikely]]
-      throwExpected(at, end_, "':'");
-    at = skipSpace(readValue(skipSpace(at + 1)));
-    more = *at == ',';
-    if (more)
-      at = skipSpace(at + 1);
-    else if (*at != '}') [[unlikely]]
-      throwExpected(at, end_, "',' or '}'");
+  for (const bool isEmpty = *at == '}'; !isEmpty;) {
+    at = readKey(at, first, fingerprints);
+    if (*at != ':') [[unlikely]] {
+      at = skipSpace(at);
+      if (*at != ':') throwExpected(at, end_, "':'");
+    }
+    at = readValue(skipSpace(at + 1));
+    if (*at != ',') {
+      at = skipSpace(at);
+      if (*at == '}') break;
+      if (*at != ',') [[unlikely]]
+        throwExpected(at, end_, "',' or '}'");
+    }
+    at = skipSpace(at + 1);
   }
-  --depth_;
-  Value* const items = stack_.data() + first;
-  Value map = arena_->map({items, top_}, compactText(open, at + 1));
-  if (clashes != 0) {
-    if (const Value* const key = repeatedKey(map)) failRepeatedKey(*key, open);
+  const std::span<const Value> items = closeContainer(first);
+  const std::string_view json = compactText(open, at + 1);
+  if (items.size() > 2 * kLargestScannedMap) {
+    new (top_ - 1) Value(largeMap(items, json));
+  } else {
+    new (top_ - 1) Value(arena_->smallMap(items, json));
   }
-  top_ = items;
-  push(std::move(map));
   return at + 1;
 }
 
@@ -193,21 +242,13 @@ const char* JsonReader::readArray(const char* at) {
     else if (*at != ']') [[unlikely]]
       throwExpected(at, end_, "',' or ']'");
   }
-  --depth_;
-  Value* const items = stack_.data() + first;
-  Value list = arena_->list({items, top_}, compactText(open, at + 1));
-  top_ = items;
-  push(std::move(list));
+  const std::span<const Value> items = closeContainer(first);
+  new (top_ - 1) Value(arena_->list(items, compactText(open, at + 1)));
   return at + 1;
 }
 
 void throwRecordTooLarge(const char* record, const JsonLimits& limits) {
   throwTooLarge(record, "the record", "max_record_size", limits.maxRecordSize);
-}
-
-void JsonReader::failRepeatedKey(const Value& key, const char* object) const {
-  // A key with escapes has lost its place in the text.
-  throwRepeatedKey(key.form() == Form::Unescaped ? key.chars().data() - 1 : object, key.chars());
 }
 
 Value JsonReader::read(const char*& at) {

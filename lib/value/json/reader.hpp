@@ -6,6 +6,7 @@
 // One thread uses a reader at a time.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string_view>
 #include <vector>
@@ -51,16 +52,20 @@ class JsonReader {
   const char* readValue(const char* at);
   const char* readObject(const char* at);
   const char* readArray(const char* at);
-  const char* readString(const char* at);
+  const char* readKey(const char* at, std::size_t first, std::uint64_t& fingerprints);
+  // `close` is the end of the plain text behind the quote at `at`.
+  const char* finishString(const char* at, const char* close);
   const char* readUnusualString(const char* quote, const char* at);
   const char* readNumber(const char* at);
   const char* readUnusualNumber(const char* at);
 
-  void push(Value value);
+  void* push();
   void growStack();
   std::size_t openContainer(const char* bracket);
+  std::span<const Value> closeContainer(std::size_t first) noexcept;
   [[nodiscard]] std::string_view compactText(const char* from, const char* to) const noexcept;
-  [[noreturn]] void failRepeatedKey(const Value& key, const char* object) const;
+  void checkLatestKey(const char* at, std::size_t first) const;
+  Value largeMap(std::span<const Value> items, std::string_view json);
 
   Options options_;
   Arena* arena_ = nullptr;
@@ -75,6 +80,7 @@ class JsonReader {
   Value* top_ = nullptr;
   Value* stackEnd_ = nullptr;
   Buffer unescaped_;
+  std::array<Value, 13> largeMaps_;  // The latest ones, by size.
 };
 
 }  // namespace scriptella

@@ -40,12 +40,13 @@ constexpr bool isJsonSpace(char c) { return c == ' ' || c == '\n' || c == '\r' |
 
 // The bytes that a string cannot hold as they are.
 constexpr bool needsEscape(char c) { return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20; }
-inline LaneFlags needsEscape(Lanes bytes) noexcept { return (bytes == '"') | (bytes == '\\') | (bytes < 0x20); }
+// Flipping one bit puts the quote next to the control characters.
+inline LaneFlags needsEscape(Lanes bytes) noexcept { return ((bytes ^ 2) <= 0x20) | (bytes == '\\'); }
 
 // The first byte from `at` on that needs an escape.
 inline const char* endOfPlainText(const char* at) noexcept {
   for (;; at += kLanes) {
-    if (const std::uint32_t found = maskOf(needsEscape(loadLanes(at)))) return at + std::countr_zero(found);
+    if (const std::uint32_t found = maskOf(needsEscape(loadLanes(at)))) return at + firstLane(found);
   }
 }
 
