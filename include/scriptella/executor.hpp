@@ -36,6 +36,7 @@ struct Progress {
   std::string_view message;  // What is running.
   std::uint64_t statements = 0, rows = 0;
   std::uint64_t elapsedNanos = 0;
+  bool usesStandardOutput = false;  // The job has begun to write there.
 };
 
 // Called at most about 20 times a second, also during a long statement. To cancel, call EtlExecutor::cancel or throw

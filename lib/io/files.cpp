@@ -11,7 +11,7 @@ namespace scriptella {
 
 struct Files::State {
   OpenOutputs outputs;
-  InputFile standardInput;
+  InputFile copyOfPipe;
   bool standardInputTaken = false;
 };
 
@@ -26,7 +26,10 @@ void Files::flushInPlace() {
   for (Output* const output : outputs().inPlace) output->flushIfIdle();
 }
 
+bool Files::usesStandardOutput() const noexcept { return state_->outputs.standardOutput != nullptr; }
+
 InputFile Files::inputFile(const std::string& path) {
+  if (path == state_->copyOfPipe.path) return state_->copyOfPipe;
   const OpenOutputs& open = outputs();
   if (open.writing.empty() && open.rehearsed.empty()) return {path};
   const std::string real = realPath(path);
@@ -43,12 +46,13 @@ std::vector<std::string> Files::unpublishedPaths() const {
 }
 
 InputFile Files::takeStandardInput() {
-  if (std::exchange(state_->standardInputTaken, true) && !state_->standardInput.snapshot) {
+  if (state_->copyOfPipe.snapshot && state_->copyOfPipe.path.empty()) return state_->copyOfPipe;
+  if (std::exchange(state_->standardInputTaken, true)) {
     throw Error("standard input can be read only once; to query it again, save it to a file");
   }
-  return state_->standardInput;
+  return {};
 }
 
-void Files::supplyStandardInput(const InputFile& copy) { state_->standardInput.snapshot = copy.snapshot; }
+void Files::supplyCopy(const InputFile& copy) { state_->copyOfPipe = copy; }
 
 }  // namespace scriptella

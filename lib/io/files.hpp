@@ -22,6 +22,8 @@ class Files {
   // Hands on what outputs that are written in place have buffered. The engine calls it a few times a second, from
   // within Waiter::checkpoint, and at the end of the job, also after a failure.
   void flushInPlace();
+  // For Progress::usesStandardOutput.
+  [[nodiscard]] bool usesStandardOutput() const noexcept;
 
   // The file, or what the job has written to it so far as a complete document.
   [[nodiscard]] InputFile inputFile(const std::string& path);
@@ -30,7 +32,8 @@ class Files {
 
   // Throws Error the second time, unless a copy was supplied.
   [[nodiscard]] InputFile takeStandardInput();
-  void supplyStandardInput(const InputFile& copy);
+  // Queries read `copy`, from InputFile::spooled, in place of the pipe that it was made from.
+  void supplyCopy(const InputFile& copy);
 
  private:
   friend class Output;
