@@ -1,3 +1,5 @@
 lib_sources += files('job_file.cpp')
 lib_sources += files('flatten.cpp')
 subdir('transformation')
+lib_sources += files('execute_sql.cpp')
+subdir('copy')

@@ -3,6 +3,7 @@
 
 #include "io/path.hpp"
 #include "value/ascii.hpp"
+#include "value/errors.hpp"
 #include "value/json/json.hpp"
 #include "value/text.hpp"
 #include "value/utf8.hpp"
@@ -88,9 +89,10 @@ void Rejects::add(const UnreadableRecord& record) {
   }
   if (count_ <= limit_) return;
   file_->publish();
-  throw Error(source.label() + " line " + std::to_string(record.line) + ": " + std::string(record.cause) +
-              "; that is more unreadable records than max_rejects=" + std::to_string(limit_) + " allows. They are in " +
-              path_)
+  throw typedError(source.label() + " line " + std::to_string(record.line) + ": " + std::string(record.cause) +
+                       "; that is more unreadable records than max_rejects=" + std::to_string(limit_) +
+                       " allows. They are in " + path_,
+                   {kTooManyRejectsType})
       .markFatal();
 }
 

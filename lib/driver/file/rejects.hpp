@@ -11,6 +11,8 @@
 
 namespace scriptella {
 
+constexpr const char* kTooManyRejectsType = "scriptella.io.TooManyRejectsException";
+
 class Rejects {
  public:
   // `config` has the property. Touches no file.

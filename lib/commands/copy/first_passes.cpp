@@ -1,0 +1,157 @@
+// Each pass is a job of one query, whose script hands the rows to a driver of ours.
+#include "commands/copy/first_passes.hpp"
+
+#include <algorithm>
+
+#include "io/path.hpp"
+#include "value/ascii.hpp"
+
+namespace scriptella::copy {
+namespace {
+
+constexpr const char* kJobName = "copy";
+constexpr const char* kReceiverId = "receiver";
+
+class Visitor final : public Connection {
+ public:
+  explicit Visitor(const std::function<void(Call&)>& visit) : visit_(visit) {}
+  void script(Call& call) override { visit_(call); }
+
+ private:
+  const std::function<void(Call&)>& visit_;
+};
+
+// Nobody sees the job's text, so its lines would say nothing in an error.
+void forgetLines(XmlNode& node) {
+  node.line = 0;
+  for (XmlNode& child : node.children) forgetLines(child);
+}
+
+std::string textOfVariable(Call& call, std::string_view name) {
+  return call.textOf(call.variable(name).value_or(Value()));
+}
+
+std::string_view withoutTerminator(std::string_view sql) {
+  while ((sql = trimmed(sql)).ends_with(';')) sql.remove_suffix(1);
+  return sql;
+}
+
+// Whether the names are all that the job needs, and every row has the same.
+bool firstRowTellsAll(const Request& request) {
+  const End& source = request.source;
+  if (source.isSql())
+    return request.target.isFile() && withoutTerminator(request.query).find(';') == std::string_view::npos;
+  return source.type == End::Type::Csv && request.target.isFile() && !request.findsNumbers &&
+         source.flag("headers", true) && !isPattern(source.path, request.folder);
+}
+
+void addColumn(SourceProfile& profile, const std::string& name) {
+  if (profile.find(name) == nullptr) profile.columns.push_back({.name = name, .position = profile.columns.size()});
+}
+
+}  // namespace
+
+Job FirstPasses::load(const JobOutline& outline) const {
+  XmlNode root = parseXml(outline.xml(Passwords::Included), kJobName);
+  forgetLines(root);
+  Job job = loadJob(root, kJobName, request_.folder, context_);
+  for (ConnectionSpec& spec : job.connections) {
+    if (!spooled_ || spec.config.id != kSourceId) continue;
+    Driver reader = *spec.driver;
+    reader.open = [open = spec.driver->open, copy = *spooled_](const ConnectionConfig& config) {
+      config.run->files().supplyCopy(copy);
+      return open(config);
+    };
+    spec.driver = std::make_shared<const Driver>(std::move(reader));
+  }
+  return job;
+}
+
+void FirstPasses::run(const End& end, Step query, const Driver& driver) {
+  if (runner_ == nullptr) return;
+  const std::string id = query.connection;
+  query.children = {{kReceiverId, "row"}};
+  Job job = load({{{kReceiverId, {}}, {id, end}}, {std::move(query)}});
+  job.connections.front().driver = std::make_shared<const Driver>(driver);
+  runner_->run(std::move(job), true);
+}
+
+void FirstPasses::forEachRow(const End& end, Step query, const std::function<void(Call&)>& visit) {
+  const auto open = [&](const ConnectionConfig&) { return std::make_unique<Visitor>(visit); };
+  run(end, std::move(query), {.name = kReceiverId, .open = open, .supportsDryRun = true});
+}
+
+ExistingTable FirstPasses::inspectTarget() {
+  const End& target = request_.target;
+  ExistingTable table;
+  if (target.isFile() || (!target.path.empty() && !pathExists(target.path))) return table;
+  const std::string query =
+      target.isSql() ? sqlColumnsQuery(request_) : mongodbOperation("find", request_.table, "{}, limit: 1");
+  forEachRow(target, {kTargetId, query, {}, true}, [&](Call& call) {
+    table.exists = true;
+    if (target.isSql()) table.columns.push_back({textOfVariable(call, "name"), textOfVariable(call, "type")});
+  });
+  return table;
+}
+
+SourceProfile FirstPasses::survey(const End& source, Step query, Survey::Extent extent) {
+  Survey survey(extent, source.hasDocuments(), source.type == End::Type::Csv && !source.flag("headers", true));
+  try {
+    run(source, std::move(query), survey.driver());
+  } catch (const Error&) {
+    if (!survey.isComplete()) throw;
+  }
+  return survey.profile();
+}
+
+SourceProfile FirstPasses::surveySource() {
+  const End& source = request_.source;
+  if (const InputFile file{source.path}; runner_ != nullptr && source.isFile() && !file.size()) {
+    spooled_ = file.spooled(context_.waiter);
+  }
+  const auto extent = firstRowTellsAll(request_) ? Survey::Extent::FirstRow : Survey::Extent::AllRows;
+  SourceProfile profile = survey(source, sourceQuery(request_, {}), extent);
+  if (profile.hasRows || source.hasDocuments()) return profile;
+  if (source.isSql()) return sqlResultColumns();
+  return source.flag("headers", true) ? csvHeaders() : profile;
+}
+
+// With no row to show them, the headers are read as records.
+SourceProfile FirstPasses::csvHeaders() {
+  End source = request_.source;
+  source.properties["headers"] = "false";
+  source.properties.erase("null_string");
+  SourceProfile profile;
+  std::optional<std::string> file;
+  forEachRow(source, sourceQuery(request_, {}), [&](Call& call) {
+    const std::string current = call.textOf(call.evaluate("etl.source"));
+    if (std::exchange(file, current) == current) return;
+    std::vector<std::string> names;
+    while (const std::optional<Value> name = call.variable(std::to_string(names.size() + 1))) {
+      names.emplace_back(trimmed(call.textOf(*name)));
+    }
+    while (!names.empty() && names.back().empty()) names.pop_back();
+    for (const std::string& name : names) {
+      if (std::ranges::count(names, name) > 1) profile.repeatedNames.push_back(name);
+      addColumn(profile, name);
+    }
+  });
+  return profile;
+}
+
+// An outer join gives the empty result one row of nulls.
+SourceProfile FirstPasses::sqlResultColumns() {
+  Step query = sourceQuery(request_, {});
+  query.text = "SELECT result.* FROM (SELECT 1) AS one LEFT JOIN (" + std::string(withoutTerminator(query.text)) +
+               "\n) AS result ON 1 = 0";
+  SourceProfile profile;
+  try {
+    profile = survey(request_.source, std::move(query), Survey::Extent::FirstRow);
+  } catch (const Error& error) {
+    context_.warn("the query gave no rows, and its columns cannot be found without one: " + error.diagnostic().message);
+  }
+  profile.hasRows = false;
+  return profile;
+}
+
+}  // namespace scriptella::copy

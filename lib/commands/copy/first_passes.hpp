@@ -1,0 +1,38 @@
+// The dry runs with which `copy` looks at its ends before it makes its job.
+#pragma once
+
+#include <optional>
+
+#include "commands/copy/targets.hpp"
+#include "engine/job_source.hpp"
+#include "io/input.hpp"
+
+namespace scriptella::copy {
+
+class FirstPasses {
+ public:
+  FirstPasses(const Request& request, const LoadContext& context, FirstPass* runner)
+      : request_(request), context_(context), runner_(runner) {}
+
+  ExistingTable inspectTarget();
+  SourceProfile surveySource();
+
+  // The job, reading the copy that a survey has made of a source that can be read only once.
+  [[nodiscard]] Job load(const JobOutline& outline) const;
+
+ private:
+  // Runs `query` on `end` with `driver` receiving each row.
+  void run(const End& end, Step query, const Driver& driver);
+  // Gives `visit` the variables of each row.
+  void forEachRow(const End& end, Step query, const std::function<void(Call&)>& visit);
+  SourceProfile survey(const End& source, Step query, Survey::Extent extent);
+  SourceProfile csvHeaders();
+  SourceProfile sqlResultColumns();
+
+  const Request& request_;
+  const LoadContext& context_;
+  FirstPass* const runner_;  // Null if the job is only being checked: then nothing has rows.
+  std::optional<InputFile> spooled_;
+};
+
+}  // namespace scriptella::copy
