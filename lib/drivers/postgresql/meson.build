@@ -1,1 +1,18 @@
-lib_sources += files('postgresql_driver.cpp')
+lib_sources += files(
+  'batcher.cpp',
+  'catalog.cpp',
+  'copier.cpp',
+  'copy_binary.cpp',
+  'errors.cpp',
+  'fields.cpp',
+  'merge_plan.cpp',
+  'parameters.cpp',
+  'pipeline.cpp',
+  'postgresql_driver.cpp',
+  'result_reader.cpp',
+  'session.cpp',
+  'settings.cpp',
+  'statement_cache.cpp',
+  'transaction.cpp',
+  'url.cpp',
+)

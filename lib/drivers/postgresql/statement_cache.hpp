@@ -1,0 +1,91 @@
+// The session's prepared statements.
+//
+// The server fixes a parameter's type when it prepares, while each row brings values of its own kinds. So a statement
+// is first prepared with no types, to learn what each place wants, and then once for each mix of types that its values
+// need. A value that a column can read from text needs none, which keeps an INSERT at one.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "drivers/postgresql/merge_plan.hpp"
+
+namespace scriptella::postgresql {
+
+// The columns of a result.
+struct Layout {
+  std::shared_ptr<const Columns> columns;
+  std::vector<Type> types;
+};
+
+struct Prepared {
+  std::string name;
+  std::vector<Oid> declared;
+  std::vector<Type> parameters;  // As the server has resolved them.
+  std::shared_ptr<const Layout> layout;
+  bool takesAnyNull = false;  // Its types are those that the server picks by itself, so a null changes nothing.
+};
+
+// One SQL text.
+struct Shape {
+  struct Slot {
+    Oid wanted = oid::kUntyped;  // What the server takes an untyped value here for, if that is known.
+    bool isAssigned = false;     // It is the whole value of a column.
+  };
+
+  std::string sql;
+  bool isSelect = false;
+  std::vector<Slot> slots;
+  std::deque<Prepared> variants;
+  MergePlan plan;
+  std::uint64_t plannedAt = 0;
+};
+
+// References that it gives last until `makeRoom` or `forget`. The session must be idle.
+// A statement that the server refuses throws its Error, and leaves the transaction usable.
+class StatementCache {
+ public:
+  StatementCache(Session& session, std::size_t capacity) : session_(session), catalog_(session), capacity_(capacity) {}
+
+  Shape& shapeOf(std::string_view sql, std::span<const Value> values);
+  const Prepared& preparedFor(Shape& shape, std::span<const Value> values);
+  MergePlan& planOf(Shape& shape);
+
+  [[nodiscard]] bool isFull() const noexcept { return preparedCount_ > capacity_ || textBytes_ > kMostTextBytes; }
+  void makeRoom() {
+    if (isFull()) forget();
+  }
+  // A function has run, which may have added a trigger or the like.
+  void doubtPlans() noexcept { ++epoch_; }
+  // Tables may have changed.
+  void forget();
+  // The server has dropped all prepared statements.
+  void noteDeallocated();
+
+ private:
+  static constexpr std::size_t kMostTextBytes = std::size_t{4} << 20;
+
+  const Prepared& probe(Shape& shape, std::span<const Value> values);
+  const Prepared& prepare(Shape& shape, const std::vector<Oid>& declared);
+  Result describeWithText(const Shape& shape, const std::string& name, const std::vector<Oid>& declared);
+  Result describeDeciding(const std::string& sql, const std::string& name, std::vector<Oid> types);
+  Result describe(const std::string& sql, const std::string& name, std::span<const Oid> types);
+
+  Session& session_;
+  Catalog catalog_;
+  const std::size_t capacity_;
+  std::unordered_map<std::string_view, std::unique_ptr<Shape>> shapes_;
+  std::vector<std::string> deallocations_;  // They travel with the next statement to prepare.
+  std::vector<Oid> declared_;
+  std::size_t preparedCount_ = 0;
+  std::size_t textBytes_ = 0;
+  std::uint64_t lastNumber_ = 0;
+  std::uint64_t epoch_ = 1;
+};
+
+}  // namespace scriptella::postgresql
