@@ -9,15 +9,7 @@ namespace scriptella {
 namespace {
 
 // A message may quote input that is not UTF-8.
-Value validText(std::string_view bytes) {
-  Buffer text;
-  for (std::size_t valid = 0; (valid = validUtf8Prefix(bytes)) < bytes.size(); bytes.remove_prefix(valid + 1)) {
-    text.append(bytes.substr(0, valid));
-    appendCodePoint(text, U'\uFFFD');
-  }
-  text.append(bytes);
-  return Value::text(text.view());
-}
+Value validText(std::string_view bytes) { return Value::text(withValidUtf8(bytes)); }
 
 Value textOrNull(std::string_view text) { return text.empty() ? Value() : validText(text); }
 

@@ -100,10 +100,14 @@ class Translator {
     }
     if (rest_.front() == 'x') return {takeNumber(1, 2, 16), {}};
     if (rest_.front() == '0') return {takeNumber(1, rest_.size() > 1 && rest_[1] < '4' ? 3 : 2, 8), {}};
+    if (const std::size_t control = std::string_view("aefnrt").find(rest_.front()); control != std::string_view::npos) {
+      take(1);
+      return {U"\a\x1B\f\n\r\t" [control], {}};
+    }
     return {std::nullopt, takeEscape(inClass)};
   }
 
-  // What follows a backslash, and is not a character given by its number.
+  // What follows a backslash, and is not one character.
   std::string takeEscape(bool inClass) {
     const char letter = take(1).front();
     std::string escape{'\\', letter};
@@ -113,7 +117,7 @@ class Translator {
       escape += letter == 'k' ? takeThrough('>') : take(rest_.find_first_not_of("0123456789"));
       return flags_.ignoreCase && !inClass ? "(?i:" + escape + ")" : escape;
     }
-    if (std::string_view("aefnrtdDhHsSvVwWbBAGZzRX").find(letter) == std::string_view::npos) {
+    if (std::string_view("dDhHsSvVwWbBAGZzRX").find(letter) == std::string_view::npos) {
       throw Error("there is no escape " + escape);
     }
     return escape;

@@ -23,6 +23,14 @@ std::size_t validUtf8Prefix(std::string_view bytes) noexcept {
   }
 }
 
+std::string withValidUtf8(std::string_view bytes) {
+  std::string text;
+  for (std::size_t valid = 0; (valid = validUtf8Prefix(bytes)) < bytes.size(); bytes.remove_prefix(valid + 1)) {
+    text.append(bytes.substr(0, valid)).append("\uFFFD");
+  }
+  return text.append(bytes);
+}
+
 std::size_t countCodePoints(std::string_view utf8) noexcept {
   return static_cast<std::size_t>(
       std::count_if(utf8.begin(), utf8.end(), [](char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; }));

@@ -21,7 +21,8 @@ class Variables {
       : record_(parseJson(json)) {}
 
   std::string text(const std::string& expression) {
-    const Value value = compiler.expression(expression).evaluate(row).value;
+    const Expression compiled = compiler.expression(expression);
+    const Value value = compiled.evaluate(row).value;
     return value.isNull() ? "null" : textOf(value, environment_.zone);
   }
 

@@ -15,14 +15,6 @@ Value sourceNameOf(const InputFile& file) {
 
 }  // namespace
 
-std::string withValidUtf8(std::string_view bytes) {
-  std::string text;
-  for (std::size_t valid = 0; (valid = validUtf8Prefix(bytes)) < bytes.size(); bytes.remove_prefix(valid + 1)) {
-    text.append(bytes.substr(0, valid)).append("\uFFFD");
-  }
-  return text.append(bytes);
-}
-
 OpenFile::OpenFile(const InputFile& file, const InputOptions& options, std::size_t position, Share recordShare)
     : input(file, options), index(position), sourceName(sourceNameOf(file)), records(recordShare) {}
 

@@ -10,9 +10,6 @@
 
 namespace scriptella {
 
-// `bytes` with U+FFFD for each that is not valid UTF-8.
-std::string withValidUtf8(std::string_view bytes);
-
 // One open file of the run. Blocks share it, to name their rows' origin.
 struct OpenFile {
   OpenFile(const InputFile& file, const InputOptions& options, std::size_t position, Share recordShare);
