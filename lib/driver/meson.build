@@ -7,3 +7,5 @@ lib_sources += files(
   'source_text.cpp',
 )
 subdir('file')
+subdir('format')
+subdir('lines')

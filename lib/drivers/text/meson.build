@@ -1,1 +1,1 @@
-lib_sources += files('text_driver.cpp')
+lib_sources += files('text_driver.cpp', 'text_query.cpp')

@@ -21,14 +21,6 @@ constexpr std::size_t kMostFieldsPerPiece = std::size_t{64} << 10;
 constexpr std::string_view kUsualSeparators = ",;\t|";
 using SeparatorCounts = std::array<std::size_t, kUsualSeparators.size()>;
 
-// Whether the run of blanks around `text[at]` touches a comma.
-bool isNextToComma(std::string_view text, std::size_t at) {
-  const std::size_t before = text.find_last_not_of(" \t", at);
-  const std::size_t after = text.find_first_not_of(" \t", at);
-  return (before != std::string_view::npos && text[before] == ',') ||
-         (after != std::string_view::npos && text[after] == ',');
-}
-
 // Where the quoted part that opens at `text[at]` ends.
 std::size_t afterQuotedPart(std::string_view text, std::size_t at, const CsvDialect& dialect) {
   for (at += dialect.quote.size(); at < text.size(); ++at) {
@@ -47,13 +39,18 @@ SeparatorCounts countSeparators(std::string_view text, const CsvDialect& dialect
       at = afterQuotedPart(text, at, dialect);
       continue;
     }
-    if (text[at] == '\t' && isNextToComma(text, at)) {
-      at = text.find_first_not_of(" \t", at);
+    if (text[at] == ' ' || text[at] == '\t') {
+      const std::string_view blanks = text.substr(at, text.find_first_not_of(" \t", at) - at);
+      const auto tabs = static_cast<std::size_t>(std::count(blanks.begin(), blanks.end(), '\t'));
+      const bool nextToComma = text.substr(0, at).ends_with(',') || text.substr(at + blanks.size()).starts_with(',');
+      if (!nextToComma) counts[kUsualSeparators.find('\t')] += tabs;
+      mayOpen = mayOpen || tabs > 0;
+      at += blanks.size();
       continue;
     }
     const std::size_t kind = kUsualSeparators.find(text[at]);
     if (kind != std::string_view::npos) ++counts[kind];
-    if (text[at] != ' ') mayOpen = kind != std::string_view::npos;
+    mayOpen = kind != std::string_view::npos;
     ++at;
   }
   return counts;
@@ -160,7 +157,8 @@ void CsvReader::checkSeparator(const CsvRecord& first, std::string_view fromFirs
 
 void CsvReader::nameColumns(CsvPiece& piece) {
   const CsvRecord& first = piece.records.front();
-  if (!options_.headers) {
+  header_.isNumbered = !options_.headers;
+  if (header_.isNumbered) {
     for (std::size_t number = 1; number <= first.fieldCount; ++number) header_.names.push_back(std::to_string(number));
     return;
   }
@@ -218,6 +216,15 @@ bool CsvReader::takeRecord(std::string_view& rest, bool endsInput, Arena& arena,
 
 void CsvReader::fail(std::uint64_t line, const std::string& cause) const {
   throw Error(placeIn(input_, line) + ": " + cause);
+}
+
+CsvHeader readCsvHeader(Input& input, const CsvReadOptions& options, Waiter& waiter) {
+  CsvReader reader(input, options);
+  Buffer text;
+  Arena arena;
+  CsvPiece piece;
+  while (!reader.hasHeader() && reader.read(text, arena, piece, waiter)) arena.reset();
+  return reader.header();
 }
 
 }  // namespace scriptella

@@ -28,6 +28,7 @@ struct CsvReadOptions {
 struct CsvHeader {
   // Trimmed, up to the last that is not empty. Without a header, "1", "2" and so on for the first record's fields.
   std::vector<std::string> names;
+  bool isNumbered = false;
   std::size_t fieldCount = 0;  // Of the header's line, empty ones included.
   // The fields of the record after the header, which is the true header if a title stands above it.
   std::vector<std::string> nextRecord;
@@ -96,5 +97,8 @@ class CsvReader {
   bool insideQuotes_ = false;  // Whether that text ends inside a quoted field.
   CsvHeader header_;
 };
+
+// Reads no further than it must. There are no names if the input has no record. Throws as CsvReader::read does.
+CsvHeader readCsvHeader(Input& input, const CsvReadOptions& options, Waiter& waiter);
 
 }  // namespace scriptella
