@@ -229,3 +229,9 @@ scriptella_status scriptella_check(scriptella_executor* executor, scriptella_err
     if (result.error) throw Error(*result.error);
   });
 }
+
+int32_t scriptella_is_repeatable(scriptella_executor* executor) {
+  bool repeatable = false;
+  guarded(nullptr, [&] { repeatable = Running(executor).etl().check().repeatable; });
+  return repeatable ? 1 : 0;
+}

@@ -153,3 +153,7 @@ scriptella_status scriptella_make_list(scriptella_call* call, size_t size) {
 scriptella_status scriptella_make_map(scriptella_call* call, size_t size) {
   return onStack(call, [&](ValueStack& stack) { stack.makeMap(size); });
 }
+
+scriptella_status scriptella_truncate(scriptella_call* call, size_t size) {
+  return onStack(call, [&](ValueStack& stack) { stack.truncate(size); });
+}

@@ -68,6 +68,8 @@ class SCRIPTELLA_EXPORT EtlExecutorException : public std::exception {
 struct CheckResult {
   std::optional<Diagnostic> error;
   std::vector<std::string> warnings;
+  // Running the job twice leaves what running it once does: it only replaces whole files that it does not read.
+  bool repeatable = false;
 };
 
 class SCRIPTELLA_EXPORT EtlExecutor {

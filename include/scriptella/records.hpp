@@ -40,6 +40,8 @@ class SCRIPTELLA_EXPORT ValueStack {
 
   // Oldest first.
   [[nodiscard]] std::span<const Value> values() const noexcept;
+  // Drops all but the oldest `size`.
+  void truncate(std::size_t size) noexcept;
   void clear();
 
  private:

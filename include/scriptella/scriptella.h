@@ -83,6 +83,9 @@ scriptella_status scriptella_execute_report(scriptella_executor* executor, scrip
 scriptella_status scriptella_execute(scriptella_executor* executor, scriptella_error** error);
 /* Loads the job, but opens no connection and runs nothing. Warnings go to the log callback. */
 scriptella_status scriptella_check(scriptella_executor* executor, scriptella_error** error);
+/* 1 if the job loads and running it twice leaves what running it once does: it only replaces whole files that it does
+   not read. A scheduler may then repeat a run whose result it does not know. */
+int32_t scriptella_is_repeatable(scriptella_executor* executor);
 
 /* ---- Commands: jobs that nobody has to write. NULL text is an option that is not given. ---- */
 
@@ -340,6 +343,8 @@ scriptella_status scriptella_push_value(scriptella_call* call, const scriptella_
 /* Replace the last `size` values, or pairs of key and value, with a list or map of them. At most 1000 levels deep. */
 scriptella_status scriptella_make_list(scriptella_call* call, size_t size);
 scriptella_status scriptella_make_map(scriptella_call* call, size_t size);
+/* Drops all but the oldest `size` values, such as those of a record that could not be finished. */
+scriptella_status scriptella_truncate(scriptella_call* call, size_t size);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -134,9 +134,13 @@ void ValueStack::makeMap(std::size_t size) {
 
 std::span<const Value> ValueStack::values() const noexcept { return state_->values; }
 
+void ValueStack::truncate(std::size_t size) noexcept {
+  if (size < state_->values.size()) state_->values.resize(size);
+  while (!state_->containers.empty() && state_->containers.back().position >= size) state_->containers.pop_back();
+}
+
 void ValueStack::clear() {
-  state_->values.clear();
-  state_->containers.clear();
+  truncate(0);
   state_->arena.reset();
 }
 

@@ -4,6 +4,7 @@
 #include "engine/execution_id.hpp"
 #include "engine/job_run.hpp"
 #include "engine/job_source.hpp"
+#include "job/repeatable.hpp"
 #include "value/errors.hpp"
 
 namespace scriptella {
@@ -127,7 +128,8 @@ CheckResult EtlExecutor::check() {
   Monitor monitor(neverStops, noProgress, state_->log, state_->logLevel);
   const auto warn = [&](const std::string& warning) { result.warnings.push_back(warning); };
   try {
-    state_->source->load({state_->registry, state_->properties, monitor, warn}, nullptr);
+    result.repeatable =
+        isRepeatable(state_->source->load({state_->registry, state_->properties, monitor, warn}, nullptr));
   } catch (...) {
     result.error = currentError().diagnostic();
   }

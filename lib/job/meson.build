@@ -6,6 +6,7 @@ lib_sources += files(
   'loader.cpp',
   'properties.cpp',
   'property_text.cpp',
+  'repeatable.cpp',
   'secrets.cpp',
   'xml.cpp',
 )
