@@ -44,6 +44,14 @@ void recordFailure(ExecutionReport& report, bool isSetUp, const Secrets& secrets
   }
 }
 
+ExecutionStatistics statisticsOf(const std::optional<JobRun>& run) noexcept {
+  try {
+    return run ? run->statistics() : ExecutionStatistics{Metrics{0}};
+  } catch (const std::bad_alloc&) {
+    return {};  // The job may have committed, so the outcome must reach the host even without its counts.
+  }
+}
+
 }  // namespace
 
 const char* version() noexcept { return SCRIPTELLA_VERSION; }
@@ -85,7 +93,6 @@ ExecutionReport EtlExecutor::executeReport(const ProgressIndicator& progress) {
   const std::uint64_t start = preciseNanos();
   ExecutionReport report;
   report.started = std::chrono::system_clock::now();
-  report.executionId = newExecutionId();
   report.dryRun = state_->dryRun;
 
   Monitor monitor(state_->stopRequested, progress, state_->log, state_->logLevel);
@@ -93,6 +100,7 @@ ExecutionReport EtlExecutor::executeReport(const ProgressIndicator& progress) {
   const RunSettings settings{state_->registry, monitor, stack, state_->dryRun, !state_->suppressStatistics};
   std::optional<JobRun> run;
   try {
+    report.executionId = newExecutionId();
     monitor.checkpoint();
     FirstPassRunner firstPass(settings);
     const auto warn = [&](const std::string& warning) { monitor.log(LogLevel::Warning, warning); };
@@ -106,9 +114,7 @@ ExecutionReport EtlExecutor::executeReport(const ProgressIndicator& progress) {
   }
   state_->stopRequested = false;
 
-  if (!state_->suppressStatistics) {
-    static_cast<ExecutionStatistics&>(report) = run ? run->statistics() : ExecutionStatistics{Metrics{0}};
-  }
+  if (!state_->suppressStatistics) static_cast<ExecutionStatistics&>(report) = statisticsOf(run);
   run.reset();
   report.elapsedNanos = preciseNanos() - start;
   report.finished = std::chrono::system_clock::now();

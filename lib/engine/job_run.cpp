@@ -62,6 +62,10 @@ void JobRun::execute() {
     abandon();
     Error error = currentError();
     if (error.diagnostic().file.empty()) error.diagnostic().file = job_.file;
+    for (const Link& link : links_) {
+      if (link.isCommitted() && link.keepsChanges())
+        error.diagnostic().message += "; " + link.name() + " stays committed";
+    }
     throw Error(error);
   }
 }
@@ -140,25 +144,17 @@ void JobRun::commit(const std::vector<Link*>& links) {
   for (Link* link : links) onLink(*link, [&] { link->prepareCommit(); });
   checkpoint();
   const Monitor::Shield shield(settings_.monitor);
-  std::string committed;
   for (const bool publishes : {false, true}) {
     for (Link* link : links) {
-      if (link->driver().publishesFiles != publishes || !link->isOpen()) continue;
-      try {
-        onLink(*link, [&] { link->commit(); });
-      } catch (Error& error) {
-        if (!committed.empty() && !settings_.dryRun) error.diagnostic().message += "; committed before:" + committed;
-        throw;
-      }
-      if (!publishes && !link->driver().changesVariables) committed += " " + link->name();
+      if (link->driver().publishesFiles == publishes) onLink(*link, [&] { link->commit(); });
     }
   }
   for (Link* link : links) link->close();
 }
 
 void JobRun::abandon() {
-  if (setUp_ && finishedElements_ < elements_.size()) finishElement(*elements_[finishedElements_]);
   try {
+    if (setUp_ && finishedElements_ < elements_.size()) finishElement(*elements_[finishedElements_]);
     files_.flushInPlace();
   } catch (const std::exception&) {
     // The job has its error already. Not being shielded lets a cancellation pass a pipe that nobody reads.

@@ -54,6 +54,11 @@ bool Link::mayUse(std::string_view store, const Driver& driverOfStore) const {
   return isOpen() ? store_ == store : &driver() == &driverOfStore;
 }
 
+bool Link::keepsChanges() const noexcept {
+  if (spec_.config.dryRun || driver().changesVariables) return false;
+  return hasScripts_ || spec_.config.find("rejects") != nullptr;
+}
+
 void Link::prepareCommit() {
   for (const auto& session : sessions_) session->prepareCommit();
   if (shared_) shared_->prepareCommit();

@@ -30,6 +30,10 @@ class Link {
   // Whether using it may read or change that CompiledConnection::store.
   [[nodiscard]] bool mayUse(std::string_view store, const Driver& driverOfStore) const;
 
+  // Whether a commit may keep something, which a later failure then has to tell of.
+  [[nodiscard]] bool keepsChanges() const noexcept;
+  void noteScript() noexcept { hasScripts_ = true; }
+
   void prepareCommit();
   void commit();
   // Rolls back what is not committed, and closes. Failures are only warnings by then.
@@ -46,7 +50,7 @@ class Link {
   std::unique_ptr<CompiledConnection> shared_;
   std::vector<std::unique_ptr<CompiledConnection>> sessions_;
   std::size_t committedSessions_ = 0;
-  bool committed_ = false;
+  bool committed_ = false, hasScripts_ = false;
   std::string store_;
 };
 

@@ -30,6 +30,7 @@ Node::Node(const Element& source, Node* enclosing, std::deque<Link>& links, cons
 }
 
 void Node::note(Link& link, const Content& content, bool isScript) {
+  if (isScript) link.noteScript();
   for (Node* query = parent; query != nullptr; query = query->parent) {
     addOnce(query->inside.links, link);
     if (isScript) addOnce(query->inside.scriptLinks, link);

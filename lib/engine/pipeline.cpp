@@ -153,7 +153,7 @@ bool Pipeline::processOne(Lock& lock) {
   entry.error = unlocked(lock, [&] { batch.block->decode(); });
 
   // `rownum` needs the counts of the earlier blocks, which began decoding before this one.
-  changed_.wait(lock, [&] { return countedBlocks_ == entry.sequence; });
+  changed_.wait(lock, [&] { return countedBlocks_ == entry.sequence || stopping_; });
   batch.rowsBefore = std::exchange(countedRows_, countedRows_ + batch.block->rows.size());
   ++countedBlocks_;
   changed_.notify_all();

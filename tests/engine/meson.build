@@ -1,1 +1,1 @@
-test_sources += files()
+test_sources += files('executor_test.cpp')
