@@ -18,6 +18,7 @@ subdir('lib')
 subdir('capi')
 subdir('packaging')
 subdir('cli')
+scriptella_exe = executable('scriptella', cli_sources, dependencies: scriptella_objects_dep, install: true)
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif
