@@ -172,7 +172,10 @@ NodePtr Parser::postfix() {
 }
 
 NodePtr Parser::primary() {
-  if (tokens_.current().type == Token::Type::Name) return afterName(std::string(tokens_.take().text));
+  // `in` is a keyword only in a loop's head, and a common name for a job's input.
+  if (tokens_.current().type == Token::Type::Name || tokens_.at("in")) {
+    return afterName(std::string(tokens_.take().text));
+  }
   if (tokens_.current().type == Token::Type::FunctionName) {
     const std::string_view name = tokens_.take().text;
     return makeFunctionCall(name, arguments(), symbols_.functions, traits_);
