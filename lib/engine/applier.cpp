@@ -118,6 +118,8 @@ void Applier::takeStatement(const Batch& batch, const Step& step) {
 void Applier::send(Run& run, Node& script) {
   Applied applied;
   try {
+    // A cancellation that cut the last answer short may have cost the connection its transaction.
+    runner_.monitor().checkpoint();
     if (run.next == run.effects.size()) gather(run, script);
     const Stopwatch::Turn turn(runner_.stopwatch(), script.workingNanos);
     applied = script.connection().apply(Effects(run.effects).subspan(run.next), query_.inside.hasHandlers);

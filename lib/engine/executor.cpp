@@ -26,9 +26,12 @@ class FirstPassRunner final : public FirstPass {
 };
 
 // Inside a `catch`.
-void recordFailure(ExecutionReport& report, bool isSetUp, const Secrets& secrets) {
+void recordFailure(ExecutionReport& report, const std::optional<JobRun>& run, const Secrets& secrets) {
+  const bool isSetUp = run && run->isSetUp();
+  const std::string keptWork = run ? run->describeKeptWork() : "";
   try {
     Diagnostic diagnostic = currentError().diagnostic();
+    diagnostic.message += keptWork;
     secrets.hideIn(diagnostic);
     if (diagnostic.types.empty())
       diagnostic.types.emplace_back(isSetUp ? "scriptella.core.SystemException" : kLoadErrorType);
@@ -39,7 +42,7 @@ void recordFailure(ExecutionReport& report, bool isSetUp, const Secrets& secrets
     report.outcome = Outcome::Failed;
   } catch (const Cancelled& cancelled) {
     report.error = {ErrorCategory::Cancellation, std::nullopt, kCancelledType};
-    report.diagnostic = {cancelled.what(), {kCancelledType}};
+    report.diagnostic = {cancelled.what() + keptWork, {kCancelledType}};
     report.outcome = Outcome::Cancelled;
   }
 }
@@ -110,7 +113,7 @@ ExecutionReport EtlExecutor::executeReport(const ProgressIndicator& progress) {
     report.outcome = Outcome::Success;
     monitor.reportSuccess();
   } catch (...) {
-    recordFailure(report, run && run->isSetUp(), monitor.secrets());
+    recordFailure(report, run, monitor.secrets());
   }
   state_->stopRequested = false;
 

@@ -62,12 +62,17 @@ void JobRun::execute() {
     abandon();
     Error error = currentError();
     if (error.diagnostic().file.empty()) error.diagnostic().file = job_.file;
-    for (const Link& link : links_) {
-      if (link.isCommitted() && link.keepsChanges())
-        error.diagnostic().message += "; " + link.name() + " stays committed";
-    }
     throw Error(error);
   }
+}
+
+std::string JobRun::describeKeptWork() const {
+  std::string text;
+  for (const Link& link : links_) {
+    if (link.isCommitted() && link.keepsChanges()) text += "; " + link.name() + " stays committed";
+  }
+  if (finishedSubJobs_ > 0 && !settings_.dryRun) text += "; the sub-jobs that finished stay committed";
+  return text;
 }
 
 // An error of `work` is placed at the connection's line.

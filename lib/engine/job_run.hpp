@@ -32,6 +32,8 @@ class JobRun final : public RunContext, public Monitor::Subject {
   // Whether the connections opened, so that a failure is no longer one of setup.
   [[nodiscard]] bool isSetUp() const noexcept { return setUp_; }
   [[nodiscard]] ExecutionStatistics statistics() const;
+  // What a failure could not undo, to end its message with. Empty if there is nothing.
+  [[nodiscard]] std::string describeKeptWork() const;
 
   void checkpoint() override { settings_.monitor.checkpoint(); }
   [[nodiscard]] const Scope& properties() const override { return job_.properties->scope(); }
@@ -74,7 +76,7 @@ class JobRun final : public RunContext, public Monitor::Subject {
   Runner runner_;
   Monitor::Subject* outerSubject_ = nullptr;
   std::size_t finishedElements_ = 0;
-  std::uint64_t rejectedRows_ = 0;
+  std::uint64_t rejectedRows_ = 0, finishedSubJobs_ = 0;
   bool setUp_ = false;
 };
 

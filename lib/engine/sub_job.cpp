@@ -32,12 +32,17 @@ void JobRun::runSubJob(const std::string& path, const Scope& caller) {
       settings_.registry, none, *this, [this](const std::string& warning) { warn(warning); }, &caller, &files_, &job_};
   RunSettings settings = settings_;
   settings.timesElements = false;
+  std::unique_ptr<JobRun> run;
   try {
     Job job = loadJob(readJobFile(path, context), path, folderOfJob(path), context);
-    std::make_unique<JobRun>(std::move(job), settings, this)->execute();
+    run = std::make_unique<JobRun>(std::move(job), settings, this);
+    run->execute();
   } catch (const Error& error) {
-    throw asErrorOfCaller(error);
+    Error outer = asErrorOfCaller(error);
+    if (run) outer.diagnostic().message += run->describeKeptWork();
+    throw Error(outer);
   }
+  ++finishedSubJobs_;
 }
 
 }  // namespace scriptella

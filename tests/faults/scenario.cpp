@@ -54,7 +54,8 @@ Scenario::Scenario(std::string title, int records, Job job, Server uses)
     const char* const url =
         std::getenv(server == Server::PostgreSql ? "SCRIPTELLA_TEST_POSTGRESQL" : "SCRIPTELLA_TEST_MONGODB");
     if (url == nullptr) throw std::runtime_error("the server's URL is not in the environment; run scripts/test");
-    properties["server"] = url + std::string(server == Server::MongoDb ? "/faults" : "");
+    // The Kerberos library, which libpq would ask for a ticket, does not survive a failed allocation.
+    properties["server"] = url + std::string(server == Server::MongoDb ? "/faults" : "?gssencmode=disable");
   }
   reset();
   knownFiles_ = box.list();
