@@ -71,8 +71,10 @@ class Cursor::Reader {
     }
     BSON_APPEND_INT32(options.get(), "serverId", static_cast<std::int32_t>(mongoc_server_description_id(server.get())));
     Bson reply;
-    const bool succeeded = mongoc_client_command_with_opts(client.handle.get(), client.database.c_str(), command,
-                                                           nullptr, options.get(), reply.get(), &error);
+    // The server takes this one only there. Its names are whole ones, so it means the same.
+    const char* const database = bson_has_field(command, "renameCollection") ? "admin" : client.database.c_str();
+    const bool succeeded = mongoc_client_command_with_opts(client.handle.get(), database, command, nullptr,
+                                                           options.get(), reply.get(), &error);
     const bool droppedNothing = bson_has_field(command, "drop") && numberAt(reply.get(), "code") == kNamespaceNotFound;
     if (!droppedNothing) batch.error = failureOf(reply.get(), succeeded ? nullptr : &error);
     if (batch.error) return;
