@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "engine/pipeline.hpp"
 #include "value/errors.hpp"
@@ -18,12 +19,6 @@ unsigned defaultThreads() {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) != 0) return kMostThreadsByDefault;
   return static_cast<unsigned>(std::clamp(CPU_COUNT(&cores), 1, kMostThreadsByDefault));
-}
-
-bool mentions(const Node& element, const Link& link) {
-  const auto uses = [&](const Body& body) { return &body.link() == &link; };
-  return uses(element.body) || std::ranges::any_of(element.handlers, uses) ||
-         std::ranges::count(element.inside.links, &link) > 0;
 }
 
 }  // namespace
@@ -103,12 +98,13 @@ void JobRun::setUp() {
 }
 
 void JobRun::runElements() {
-  while (finishedElements_ < elements_.size()) {
+  for (const std::vector<Link*>& closing : planClosing()) {
     Node& element = *elements_[finishedElements_];
     runner_.run(element, properties());
     runner_.inputFraction.reset();
     finishElement(element);
-    closeAfterUse(finishedElements_++);
+    ++finishedElements_;
+    if (!closing.empty()) commit(closing);
   }
 }
 
@@ -130,18 +126,22 @@ void JobRun::finishElement(Node& element) {
   });
 }
 
-void JobRun::closeAfterUse(std::size_t element) {
-  std::vector<Link*> done;
+// For each top-level element, the connections that close after it, in document order.
+std::vector<std::vector<Link*>> JobRun::planClosing() {
+  std::unordered_map<const Link*, std::size_t> lastMention;
+  for (std::size_t index = 0; index < elements_.size(); ++index) {
+    elements_[index]->forEach([&](const Node& node) {
+      lastMention[&node.body.link()] = index;
+      for (const Body& handler : node.handlers) lastMention[&handler.link()] = index;
+    });
+  }
+  std::vector<std::vector<Link*>> closing(elements_.size());
   for (Link& link : links_) {
     // In a dry run a file stays open, so that later queries still read what was written.
-    if (!link.spec().closeAfterUse || (settings_.dryRun && link.driver().publishesFiles)) continue;
-    const auto mentionsLink = [&](const auto& node) { return mentions(*node, link); };
-    if (mentionsLink(elements_[element]) &&
-        std::ranges::none_of(std::span(elements_).subspan(element + 1), mentionsLink)) {
-      done.push_back(&link);
-    }
+    const bool closes = link.spec().closeAfterUse && !(settings_.dryRun && link.driver().publishesFiles);
+    if (closes && lastMention.contains(&link)) closing[lastMention[&link]].push_back(&link);
   }
-  if (!done.empty()) commit(done);
+  return closing;
 }
 
 void JobRun::commit(const std::vector<Link*>& links) {

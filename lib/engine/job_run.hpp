@@ -59,7 +59,7 @@ class JobRun final : public RunContext, public Monitor::Subject {
   void setUp();
   void runElements();
   void finishElement(Node& element);
-  void closeAfterUse(std::size_t element);
+  [[nodiscard]] std::vector<std::vector<Link*>> planClosing();
   void commit(const std::vector<Link*>& links);
   void abandon();
   template <typename Work>

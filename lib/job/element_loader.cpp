@@ -1,6 +1,7 @@
 #include "job/element_loader.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "job/attributes.hpp"
 #include "value/ascii.hpp"
@@ -25,7 +26,10 @@ std::vector<std::string> splitCodes(std::string_view list) {
 class ElementLoader {
  public:
   ElementLoader(Job& job, const LoadContext& context)
-      : job_(job), context_(context), declaredConnections_(job.connections.size()) {}
+      : job_(job), context_(context), declaredConnections_(job.connections.size()) {
+    for (const ConnectionSpec& connection : job.connections)
+      indexOfId_.emplace(connection.config.id, indexOfId_.size());
+  }
 
   void loadChildren(const XmlNode& node, const Element* parent, std::vector<Element>& elements) {
     int scripts = 0;
@@ -73,17 +77,15 @@ class ElementLoader {
   std::optional<std::size_t> namedConnection(const Attributes& attributes) {
     const std::string id = attributes.text("connection-id");
     if (id.empty()) return std::nullopt;
-    std::vector<std::string_view> ids;
-    for (const ConnectionSpec& connection : job_.connections) {
-      if (connection.config.id == id) return ids.size();
-      ids.push_back(connection.config.id);
-    }
+    if (const auto known = indexOfId_.find(id); known != indexOfId_.end()) return known->second;
     const auto& supplied = context_.registry.replacedConnections();
     if (context_.caller != nullptr || !supplied.contains(id)) {
+      std::vector<std::string_view> ids;
+      for (const ConnectionSpec& connection : job_.connections) ids.push_back(connection.config.id);
       throw attributes.fault("no connection has the id " + inQuotes(id) + didYouMean(id, ids));
     }
     job_.connections.push_back({{.id = id, .jobFolder = job_.folder}, supplied.at(id)});
-    return ids.size();
+    return indexOfId_[id] = job_.connections.size() - 1;
   }
 
   Content loadContent(const XmlNode& node, std::size_t connection) {
@@ -126,6 +128,7 @@ class ElementLoader {
   Job& job_;
   const LoadContext& context_;
   const std::size_t declaredConnections_;
+  std::unordered_map<std::string, std::size_t> indexOfId_;
 };
 
 }  // namespace

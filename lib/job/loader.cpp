@@ -3,12 +3,15 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <unordered_set>
 
+#include "expr/template.hpp"
 #include "io/path.hpp"
 #include "job/attributes.hpp"
 #include "job/element_loader.hpp"
 #include "job/grammar.hpp"
 #include "job/include.hpp"
+#include "job/secrets.hpp"
 #include "value/ascii.hpp"
 
 namespace scriptella {
@@ -86,6 +89,19 @@ void loadProperties(Job& job, const PropertyList& definitions, const LoadContext
   }
 }
 
+// The usual syntax error would quote the password.
+void checkPasswordSyntax(const PropertyList& written, const HostFunctions& functions) {
+  for (const auto& [name, value] : written) {
+    if (!namesPassword(name)) continue;
+    try {
+      Compiler compiler(functions);
+      const Template parsed(value, compiler);
+    } catch (const Error&) {
+      throw Error("the " + name + " has a ${...} that is no expression; write the character $ as ${'$'}");
+    }
+  }
+}
+
 ConnectionConfig configOf(const XmlNode& node, const PropertyList& definitions, const Job& job,
                           const JobProperties& properties) {
   const Attributes attributes(node, job.file, properties);
@@ -112,6 +128,8 @@ std::vector<std::string> whatVariesByShare(const XmlNode& node, const PropertyLi
 ConnectionSpec loadConnection(const XmlNode& node, const Job& job, const LoadContext& context) {
   const Attributes attributes(node, job.file, *job.properties);
   const PropertyList definitions = readDefinitions(node, job, *job.properties, context);
+  checkPasswordSyntax(node.attributes, context.registry.functions());
+  checkPasswordSyntax(definitions, context.registry.functions());
   ConnectionSpec spec{configOf(node, definitions, job, *job.properties), nullptr, node.line,
                       attributes.flag("lazy-init")};
   if (job.propertiesOfOtherShare) spec.config.variesByShare = whatVariesByShare(node, definitions, job, spec.config);
@@ -130,12 +148,13 @@ bool hasConnection(const Job& job, const std::string& id) {
 
 void loadConnections(const XmlNode& root, Job& job, const LoadContext& context) {
   const bool several = std::ranges::count(root.children, "connection", &XmlNode::name) > 1;
+  std::unordered_set<std::string> ids;
   for (const XmlNode& node : root.children) {
     if (node.name != "connection") continue;
     atLine(job.file, node.line, [&] {
       ConnectionSpec spec = loadConnection(node, job, context);
       if (several && spec.config.id.empty()) throw Error("a connection needs an id when the job has several");
-      if (hasConnection(job, spec.config.id)) throw Error("two connections have the id " + inQuotes(spec.config.id));
+      if (!ids.insert(spec.config.id).second) throw Error("two connections have the id " + inQuotes(spec.config.id));
       job.connections.push_back(std::move(spec));
     });
   }

@@ -11,15 +11,15 @@ constexpr std::string_view kMask = "***";
 // A shorter password is hidden only where it stands as a word, or few messages could be read.
 constexpr std::size_t kShortestHiddenAnywhere = 5;
 
-bool namesPassword(std::string_view name) {
-  return endsWithIgnoringCase(name, "password") || equalsIgnoringCase(name, "pwd");
-}
-
 bool isWordCharAt(const std::string& text, std::size_t at) {
   return at < text.size() && (isLetter(text[at]) || isDigit(text[at]));
 }
 
 }  // namespace
+
+bool namesPassword(std::string_view name) {
+  return endsWithIgnoringCase(name, "password") || equalsIgnoringCase(name, "pwd");
+}
 
 void Secrets::learn(const ConnectionConfig& config) {
   add(config.password);

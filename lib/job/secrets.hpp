@@ -9,6 +9,9 @@
 
 namespace scriptella {
 
+// Whether an attribute, property or URL parameter of this name holds a password.
+bool namesPassword(std::string_view name);
+
 class Secrets {
  public:
   // Learns the password attribute, the properties that are passwords, and those in the URL.
