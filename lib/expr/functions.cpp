@@ -10,6 +10,8 @@
 #include "value/date_pattern.hpp"
 #include "value/errors.hpp"
 #include "value/json/json.hpp"
+#include "value/json/tokens.hpp"
+#include "value/number.hpp"
 #include "value/text.hpp"
 
 namespace scriptella::expr {
@@ -78,6 +80,10 @@ Value formatDate(Call call) {
 Value parseDate(Call call) { return call.datePattern->parse(call.text(0), call.zone); }
 
 Value jsonValueOf(Call call) {
+  // A lone number, as in a CSV field, needs no reader.
+  if (auto number = call.text(0).size() <= kLongestJsonNumber ? parseJsonNumber(call.text(0)) : std::nullopt) {
+    return call[0].isOwner() ? number->owned() : std::move(*number);
+  }
   try {
     return parseJson(call.text(0));
   } catch (const Error& error) {

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "value/ascii.hpp"
+#include "value/json/tokens.hpp"
 #include "value/number.hpp"
 
 namespace scriptella::copy {
@@ -71,8 +72,8 @@ ValueClass classOfText(std::string_view text) {
   if (static_cast<unsigned char>(text.front()) > '9') return ValueClass::Text;
   if (const ValueClass number = classOfShortNumber(text); number != ValueClass::Null) return textClassOf(number);
   if (!readsAsNumber(text)) return ValueClass::Text;
-  const std::optional<Value> number =
-      text.find_first_of("eE") == std::string_view::npos ? parseJsonNumber(text) : std::nullopt;
+  const bool isPlain = text.size() <= kLongestJsonNumber && text.find_first_of("eE") == std::string_view::npos;
+  const std::optional<Value> number = isPlain ? parseJsonNumber(text) : std::nullopt;
   return number ? textClassOf(classOfExactNumber(*number)) : ValueClass::OddNumberText;
 }
 
