@@ -13,8 +13,9 @@ libscriptella = library('scriptella', lib_sources,
   install: true)
 
 # The program and the unit tests link the objects directly: the one starts faster, the others see private names.
+scriptella_objects = static_library('scriptella_objects', objects: libscriptella.extract_all_objects(recursive: true))
 scriptella_objects_dep = declare_dependency(
-  link_with: static_library('scriptella_objects', objects: libscriptella.extract_all_objects(recursive: true)),
+  link_with: scriptella_objects,
   include_directories: public_headers,
   dependencies: lib_deps)
 
