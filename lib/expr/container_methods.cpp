@@ -28,7 +28,7 @@ std::int64_t firstIndexOf(Call call) {
   return -1;
 }
 
-Value lastIndexOf(Call call) {
+Value lastIndexInList(Call call) {
   for (std::size_t i = call.self.size(); i > 0; --i) {
     if (strictlyEqual(call.self.elements()[i - 1], call[0], call.zone)) return integerValue(i - 1);
   }
@@ -73,7 +73,7 @@ constexpr auto kListMethods = std::to_array<Builtin>({
     {"get", "v", get},
     {"contains", "v", [](Call c) { return Value::boolean(firstIndexOf(c) >= 0); }},
     {"indexOf", "v", [](Call c) { return Value::integer(firstIndexOf(c)); }},
-    {"lastIndexOf", "v", lastIndexOf},
+    {"lastIndexOf", "v", lastIndexInList},
     {"subList", "ii", subList},
     {"add", "v", append, kChanges},
     {"add", "iv", insert, kChanges},

@@ -12,8 +12,6 @@
 namespace scriptella::expr {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 constexpr auto kReservedWords = std::to_array<std::string_view>(
     {"and",  "or",   "not",  "eq",    "ne",  "lt", "le",   "gt",  "ge",      "div",   "mod", "empty",
      "size", "null", "true", "false", "new", "if", "else", "for", "foreach", "while", "in"});
@@ -112,7 +110,7 @@ void Lexer::skipBlanksAndComments() {
       rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
     } else if (rest_.starts_with("/*")) {
       const std::size_t end = rest_.find("*/", 2);
-      if (end == npos) fail("a comment never closes");
+      if (end == std::string_view::npos) fail("a comment never closes");
       rest_.remove_prefix(end + 2);
     } else {
       return;
@@ -129,11 +127,11 @@ Token Lexer::scan(bool afterDot) {
   if (isWordChar(first)) return scanWord();
   if (first == '\'' || first == '"') {
     const std::size_t length = stringLiteralLength(rest_);
-    if (length == npos) fail("a string never closes");
+    if (length == std::string_view::npos) fail("a string never closes");
     return prefix(Token::Type::String, length);
   }
   if (isOneOf(rest_.substr(0, 2), kTwoCharacterSymbols)) return prefix(Token::Type::Symbol, 2);
-  if (kOneCharacterSymbols.find(first) != npos) return prefix(Token::Type::Symbol, 1);
+  if (kOneCharacterSymbols.find(first) != std::string_view::npos) return prefix(Token::Type::Symbol, 1);
   const std::size_t length = endOfRun(rest_, 1, isContinuationByte);
   fail("unexpected " + inQuotes(rest_.substr(0, length)) +
        (length > 1 ? "; read a variable with such a name by etl.getParameter('NAME'), and a key by row['NAME']" : ""));
@@ -157,7 +155,7 @@ std::size_t stringLiteralLength(std::string_view text) noexcept {
     if (text[i] == text.front()) return i + 1;
     if (text[i] == '\\') ++i;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 std::string stringLiteralValue(std::string_view literal) {

@@ -11,7 +11,6 @@
 namespace scriptella::transformation {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view kBlanks = " \t\r\n";
 
 constexpr std::string_view kJsonSourceKeys[] = {"path", "format", "encoding", "separator", "max_fields"};
@@ -31,10 +30,11 @@ std::span<const std::string_view> keysOf(Direction direction, bool isCsv) {
 std::string_view takeValue(std::string_view& rest) {
   const bool quoted = rest.starts_with('\'');
   std::size_t end = quoted ? rest.find('\'', 1) : std::min(rest.find_first_of(kBlanks), rest.size());
-  while (quoted && end != npos && end + 1 < rest.size() && kBlanks.find(rest[end + 1]) == npos) {
+  while (quoted && end != std::string_view::npos && end + 1 < rest.size() &&
+         kBlanks.find(rest[end + 1]) == std::string_view::npos) {
     end = rest.find('\'', end + 1);
   }
-  if (end == npos)
+  if (end == std::string_view::npos)
     throw Error("the config value " + excerpt(rest, 40) + " has no closing quote before a space or the end");
   const std::string_view value = quoted ? rest.substr(1, end - 1) : rest.substr(0, end);
   rest.remove_prefix(quoted ? end + 1 : end);
@@ -107,7 +107,8 @@ Endpoint::Endpoint(Direction direction, std::string_view uriText, std::string_vi
   constexpr std::string_view kAfterScheme = "://";
   const std::string uri = withParameters(trimmed(uriText), parameters);
   const std::size_t schemeEnd = uri.find(kAfterScheme);
-  if (schemeEnd == npos) throw Error(inQuotes(uri) + " is not a URI; write file://PATH or json://PATH");
+  if (schemeEnd == std::string_view::npos)
+    throw Error(inQuotes(uri) + " is not a URI; write file://PATH or json://PATH");
   const std::string scheme = uri.substr(0, schemeEnd);
   const std::string path = uri.substr(schemeEnd + kAfterScheme.size());
   // The rest of such a URI may hold a password.

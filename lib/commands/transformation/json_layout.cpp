@@ -10,7 +10,7 @@
 namespace scriptella::transformation {
 namespace {
 
-constexpr std::ptrdiff_t kDeepestNesting = 1000;
+constexpr std::ptrdiff_t kDeepestLayout = 1000;
 
 [[noreturn]] void refuse(std::string_view name, const std::string& reason) {
   throw Error("a JSON target cannot have the field " + inQuotes(name) + ": " + reason);
@@ -29,7 +29,7 @@ JsonLayout::JsonLayout(const std::vector<std::string>& names) : members_(1) {
   std::map<std::pair<std::size_t, std::string_view>, std::size_t> byParentAndPart;
   for (std::size_t column = 0; column < names.size(); ++column) {
     const std::string_view name = names[column];
-    if (std::count(name.begin(), name.end(), '.') >= kDeepestNesting) refuse(name, "its depth is over 1000");
+    if (std::count(name.begin(), name.end(), '.') >= kDeepestLayout) refuse(name, "its depth is over 1000");
     std::size_t parent = 0;
     for (std::size_t start = 0; start <= name.size();) {
       const std::string_view part = name.substr(start, name.find('.', start) - start);

@@ -5,8 +5,6 @@
 namespace scriptella::sqlite {
 namespace {
 
-constexpr sql::Dialect kDialect = sql::Dialect::Sqlite;
-
 // By the rules of https://sqlite.org/datatype3.html, section 3.1.
 Affinity affinityOf(const std::string& declaredType, bool isStrict) {
   const std::string type = lowerAscii(declaredType);
@@ -53,7 +51,7 @@ std::shared_ptr<const Table> Catalog::read(const sql::TableName& name) {
   // A name without a schema is sought in temp, main and then the attached databases.
   auto candidates = database_.select("PRAGMA table_list(" + sql::quoteName(name.name) + ")");
   enum : std::uint8_t { kSchema, kName, kType, kColumnCount, kWithoutRowid, kStrict };
-  std::ranges::stable_partition(candidates, [](const auto& row) { return row[kSchema] == "temp"; });
+  std::stable_partition(candidates.begin(), candidates.end(), [](const auto& row) { return row[kSchema] == "temp"; });
   const auto found = std::ranges::find_if(candidates, [&](const auto& row) {
     return name.schema.empty() || equalsIgnoringCase(row[kSchema], name.schema);
   });

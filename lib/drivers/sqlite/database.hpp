@@ -12,12 +12,14 @@
 #include <string_view>
 #include <vector>
 
+#include "drivers/sql/lexer.hpp"
 #include "scriptella/errors.hpp"
 #include "value/waiter.hpp"
 
 namespace scriptella::sqlite {
 
 constexpr const char* kErrorType = "org.sqlite.SQLiteException";
+constexpr sql::Dialect kDialect = sql::Dialect::Sqlite;
 
 // An error with SQLite's type names and codes, worded as SQLite's own are.
 Error sqliteError(int extendedCode, std::string_view text);

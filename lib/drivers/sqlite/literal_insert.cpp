@@ -6,8 +6,6 @@
 namespace scriptella::sqlite {
 namespace {
 
-constexpr sql::Dialect kDialect = sql::Dialect::Sqlite;
-
 // Whether it is `12.5`, `.5`, `1e-3` or the like, which SQLite reads as a REAL.
 bool isRealLiteral(std::string_view digits) {
   const auto skipDigits = [&] {

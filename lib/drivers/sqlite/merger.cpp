@@ -23,7 +23,7 @@ int connect(sqlite3* database, void* data, int /*argc*/, const char* const* /*ar
   return *table == nullptr ? SQLITE_NOMEM : SQLITE_OK;
 }
 
-int open(sqlite3_vtab* table, sqlite3_vtab_cursor** cursor) noexcept {
+int openScan(sqlite3_vtab* table, sqlite3_vtab_cursor** cursor) noexcept {
   *cursor = new (std::nothrow) VirtualCursor{{}, static_cast<VirtualTable*>(table)->feed};
   return *cursor == nullptr ? SQLITE_NOMEM : SQLITE_OK;
 }
@@ -96,7 +96,7 @@ constexpr sqlite3_module kModule{
           delete static_cast<VirtualTable*>(table);
           return SQLITE_OK;
         },
-    .xOpen = open,
+    .xOpen = openScan,
     .xClose =
         [](sqlite3_vtab_cursor* cursor) {
           delete static_cast<VirtualCursor*>(cursor);

@@ -7,7 +7,6 @@
 namespace scriptella::sqlite {
 namespace {
 
-constexpr sql::Dialect kDialect = sql::Dialect::Sqlite;
 // A longer statement is data rather than a pattern, and its program is large.
 constexpr std::size_t kLongestKeptSql = std::size_t{16} << 10;
 // The merged statement reads each parameter from a column, and a table has only so many.

@@ -11,7 +11,6 @@ namespace {
 using sql::SqlStatement;
 using sql::Verb;
 
-constexpr sql::Dialect kDialect = sql::Dialect::Sqlite;
 constexpr std::uint64_t kDefaultKeptPlans = 100;
 constexpr std::uint64_t kMostKeptPlans = 1000;
 
