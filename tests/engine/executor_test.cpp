@@ -183,7 +183,7 @@ TEST_CASE("A value that a later element replaces is written as it was", "[thread
 TEST_CASE("Deep nesting ends in an error on a small stack") {
   Sandbox box;
   std::string nested = "<script connection-id='jobs'>loop.xml</script>";
-  for (int i = 0; i < 200; ++i) nested = "<query connection-id='in'>?{[1]}" + nested + "</query>";
+  for (int i = 0; i < 200; ++i) nested.insert(0, "<query connection-id='in'>?{[1]}").append("</query>");
   const std::string body = "<connection id='in' driver='json'/><connection id='jobs' driver='scriptella'/>" + nested;
   box.write("loop.xml", "<etl>" + body + "</etl>");
   std::string failure;
