@@ -8,9 +8,6 @@ foreach part : ['value', 'value/json', 'expr', 'io', 'flatten', 'job', 'engine',
                 'drivers/json', 'drivers/text', 'drivers/csv', 'drivers/sql', 'drivers/sqlite']
   subdir(part)
 endforeach
-if libpq_dep.found()
-  subdir('drivers/postgresql')
-endif
 if mongoc_dep.found()
   subdir('drivers/mongodb')
 endif

@@ -15,7 +15,7 @@ constexpr std::size_t kLongestPipeline = 8192;
 constexpr std::size_t kStretchWorthAPause = 64;
 // How many go in a pipeline when COPY cannot take the next few rows, before it is tried again.
 constexpr std::size_t kDetour = 128;
-// Fewer statements are not worth asking the catalog whether they can share a savepoint.
+// Fewer statements gain nothing from sharing a savepoint.
 constexpr std::size_t kFewestSharing = 4;
 
 Effects atMost(Effects effects, std::size_t count) { return effects.first(std::min(count, effects.size())); }
@@ -27,6 +27,11 @@ Effects stretchOf(Effects effects) {
 }
 
 std::string_view sqlOf(const Effect& effect) { return SqlStatement::of(effect).sql(effect); }
+
+bool violatesConstraint(const Error& error) { return error.diagnostic().sqlState.value_or("").starts_with("23"); }
+bool blamesData(const Error& error) {
+  return violatesConstraint(error) || error.diagnostic().sqlState.value_or("").starts_with("22");
+}
 
 void add(Applied& total, Applied part) {
   total.count += part.count;
@@ -59,7 +64,8 @@ Applied Batcher::apply(Effects effects, bool recoverable) {
 CopyPlan* Batcher::copyPlanFor(Effects effects, std::size_t fewest, bool recoverable) {
   const Effect& first = *effects.front();
   if (first.valueCount == 0 || stretchOf(atMost(effects, fewest)).size() < fewest) return nullptr;
-  MergePlan& plan = cache_.planOf(cache_.shapeOf(sqlOf(first), first.values()));
+  const std::size_t upcoming = stretchOf(atMost(effects, kWorthPlanning)).size();
+  MergePlan& plan = cache_.planOf(cache_.shapeOf(first, sqlOf(first)), upcoming);
   return plan.copy && (plan.isReplayable || !recoverable) ? &*plan.copy : nullptr;
 }
 
@@ -74,6 +80,7 @@ Applied Batcher::copy(CopyPlan& plan, Effects effects, bool recoverable) {
 // that one, or half of them if it blames none, are copied again. The last few go as INSERTs, which have the last word.
 Applied Batcher::locateFailure(CopyPlan& plan, Effects effects, Copier::Attempt failed, bool recoverable) {
   Applied applied;
+  const Copier::Attempt first = failed;
   std::size_t end = 0;
   for (Copier::Attempt attempt = failed; attempt.rows != 0;) {
     if (attempt.error) {
@@ -94,11 +101,13 @@ Applied Batcher::locateFailure(CopyPlan& plan, Effects effects, Copier::Attempt 
   while (applied.count < end && !applied.error) {
     add(applied, queue(effects.subspan(applied.count, end - applied.count), recoverable, false));
   }
+  if (!plan.takesSequence) return applied;
   // If it passes now, that is only for the numbers that were skipped.
-  if (!applied.error && plan.takesSequence && failed.error &&
-      failed.error->diagnostic().codes.front().starts_with("2")) {
-    return {end - 1, end - 1, failed.error};
-  }
+  if (!applied.error && blamesData(*failed.error)) return {end - 1, end - 1, failed.error};
+  // Only the first try gave the row the number that its INSERT would have had, which the error may quote.
+  const bool isFirstError = applied.error && first.line == applied.count + 1 &&
+                            applied.error->diagnostic().sqlState == first.error->diagnostic().sqlState;
+  if (isFirstError && violatesConstraint(*first.error)) applied.error = first.error;
   return applied;
 }
 
@@ -134,7 +143,7 @@ void Batcher::gather(Effects effects, bool recoverable, bool yieldsToCopy) {
       if (i != 0 && yieldsToCopy && copyPlanFor(effects.subspan(i), kStretchWorthAPause, recoverable) != nullptr)
         return;
       mayRunFunctions_ |= !sql::changesRows(sql::verbOf(sqlOf(effect), kDialect));
-      if (effect.valueCount != 0) step.shape = &cache_.shapeOf(sqlOf(effect), effect.values());
+      if (effect.valueCount != 0) step.shape = &cache_.shapeOf(effect, sqlOf(effect));
     }
     if (step.shape != nullptr) step.prepared = &cache_.preparedFor(*step.shape, effect.values());
     steps_.push_back(step);
@@ -144,7 +153,7 @@ void Batcher::gather(Effects effects, bool recoverable, bool yieldsToCopy) {
 Batcher::Guard Batcher::guardFor(bool recoverable) {
   if (!recoverable || !session_.inTransaction()) return Guard::None;
   const auto isReplayable = [&](const Step& step) {
-    return step.shape != nullptr && cache_.planOf(*step.shape).isReplayable;
+    return step.shape != nullptr && cache_.planOf(*step.shape, steps_.size()).isReplayable;
   };
   const bool mayShare = steps_.size() >= kFewestSharing && !mayRunFunctions_;
   return mayShare && std::ranges::all_of(steps_, isReplayable) ? Guard::Shared : Guard::Each;

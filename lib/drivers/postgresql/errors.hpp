@@ -22,6 +22,7 @@ constexpr std::string_view kUniqueViolation = "23505";
 constexpr std::string_view kInsideTransaction = "25001";
 constexpr std::string_view kTransactionFailed = "25P02";
 constexpr std::string_view kCannotEndTransaction = "2D000";
+constexpr std::string_view kSyntaxError = "42601";
 constexpr std::string_view kTypeMismatch = "42804";
 constexpr std::string_view kTypeInconsistent = "42P08";
 constexpr std::string_view kTypeUndecided = "42P18";

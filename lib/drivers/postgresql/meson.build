@@ -3,6 +3,7 @@ lib_sources += files(
   'catalog.cpp',
   'copier.cpp',
   'copy_binary.cpp',
+  'dump.cpp',
   'errors.cpp',
   'fields.cpp',
   'merge_plan.cpp',

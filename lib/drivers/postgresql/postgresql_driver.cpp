@@ -5,6 +5,7 @@
 
 #include "drivers/built_in.hpp"
 #include "drivers/postgresql/batcher.hpp"
+#include "drivers/postgresql/dump.hpp"
 #include "drivers/postgresql/errors.hpp"
 #include "drivers/postgresql/result_reader.hpp"
 #include "drivers/postgresql/settings.hpp"
@@ -32,10 +33,19 @@ bool refusesGuard(std::string_view statement, Verb verb) {
   return verb == Verb::Savepoint || startsWithWords(statement, {"SET", "TRANSACTION"});
 }
 
+void requireRows(const Layout& layout, std::string_view statement) {
+  // A SELECT may have rows without columns.
+  if (!layout.types.empty()) return;
+  if (sql::verbOf(statement, kDialect) == Verb::Select && !sql::hasWord(statement, kDialect, "INTO")) return;
+  throw sqlError("the statement returns no rows, so it belongs in a <script>", state::kNoData);
+}
+
 class PostgreSqlConnection final : public sql::SqlConnection {
  public:
   explicit PostgreSqlConnection(const ConnectionConfig& config) : PostgreSqlConnection(config, targetOf(config)) {}
 
+  std::unique_ptr<PreparedScript> prepareScript(const SourceText& source, Compiler& compiler) override;
+  void runStream(SourceText start, SourceStream& rest, Compiler& compiler, const ScriptCall& call) override;
   Applied apply(Effects effects, bool recoverable) override;
   std::uint64_t runQuery(const Effect& effect, RowConsumer& rows) override;
 
@@ -72,14 +82,15 @@ class PostgreSqlConnection final : public sql::SqlConnection {
 
   Applied applySome(Effects effects, bool recoverable);
   Applied applyAlone(const Effect& effect, bool recoverable);
-  std::uint64_t runAlone(const std::string& statement, std::span<const Value> values, bool recoverable);
-  std::uint64_t runGuarded(const std::string& statement, Verb verb, std::span<const Value> values, bool recoverable);
+  std::uint64_t runAlone(const Effect& effect, const std::string& statement, bool recoverable);
+  std::uint64_t runGuarded(const Effect& effect, const std::string& statement, Verb verb, bool recoverable);
   Result execute(const std::string& statement, const Prepared* prepared, std::span<const Value> values);
   void noteSideEffects(std::string_view statement, const Result& result);
   void skipInDryRun(std::string_view statement);
   void finishStatements(std::size_t count);
 
   std::shared_ptr<const Layout> startQuery(const Effect& effect, std::string_view statement);
+  void send(const std::string& statement);
   void sendPrepared(const Prepared& prepared, std::span<const Value> values);
   [[nodiscard]] std::vector<std::string_view> statementsOf(const Effect& effect) const;
 
@@ -95,6 +106,17 @@ class PostgreSqlConnection final : public sql::SqlConnection {
   std::unordered_set<const Statement*> lookups_;  // Queries whose last result was small.
   bool hasChangedTables_ = false;
 };
+
+std::unique_ptr<PreparedScript> PostgreSqlConnection::prepareScript(const SourceText& source, Compiler& compiler) {
+  return isDump(source.text, options().syntax) ? prepareDump(source, compiler)
+                                               : SqlConnection::prepareScript(source, compiler);
+}
+
+void PostgreSqlConnection::runStream(SourceText start, SourceStream& rest, Compiler& compiler, const ScriptCall& call) {
+  runDump(std::move(start), rest, options().syntax, session_, [&](SourceText statements, SourceStream& nothingMore) {
+    SqlConnection::runStream(std::move(statements), nothingMore, compiler, call);
+  });
+}
 
 Applied PostgreSqlConnection::apply(Effects effects, bool recoverable) {
   Applied applied;
@@ -129,7 +151,7 @@ Applied PostgreSqlConnection::applySome(Effects effects, bool recoverable) {
     if (mayBeSkipped || !batcher_.accepts(*effects.front())) return applyAlone(*effects.front(), recoverable);
     transaction_.enter();
     Applied applied = batcher_.apply(effects, recoverable);
-    if (!applied.error) session_.keepEncoding();
+    if (!applied.error) session_.keepFormats();
     return applied;
   } catch (const Error& error) {
     return {.error = error};
@@ -161,13 +183,12 @@ std::vector<std::string_view> PostgreSqlConnection::statementsOf(const Effect& e
 Applied PostgreSqlConnection::applyAlone(const Effect& effect, bool recoverable) {
   Applied applied{.count = 1};
   for (const std::string_view statement : statementsOf(effect)) {
-    applied.affectedRows += runAlone(std::string(statement), effect.values(), recoverable);
+    applied.affectedRows += runAlone(effect, std::string(statement), recoverable);
   }
   return applied;
 }
 
-std::uint64_t PostgreSqlConnection::runAlone(const std::string& statement, std::span<const Value> values,
-                                             bool recoverable) {
+std::uint64_t PostgreSqlConnection::runAlone(const Effect& effect, const std::string& statement, bool recoverable) {
   const Verb verb = sql::verbOf(statement, kDialect);
   if (verb == Verb::Begin) {
     transaction_.begin(statement);
@@ -180,16 +201,17 @@ std::uint64_t PostgreSqlConnection::runAlone(const std::string& statement, std::
     skipInDryRun(statement);
   } else if (verb != Verb::None) {
     transaction_.enter();
-    return runGuarded(statement, verb, values, recoverable);
+    return runGuarded(effect, statement, verb, recoverable);
   }
   return 0;
 }
 
-std::uint64_t PostgreSqlConnection::runGuarded(const std::string& statement, Verb verb, std::span<const Value> values,
+std::uint64_t PostgreSqlConnection::runGuarded(const Effect& effect, const std::string& statement, Verb verb,
                                                bool recoverable) {
+  const std::span<const Value> values = effect.values();
   cache_.makeRoom();
   const Prepared* const prepared =
-      values.empty() ? nullptr : &cache_.preparedFor(cache_.shapeOf(statement, values), values);
+      values.empty() ? nullptr : &cache_.preparedFor(cache_.shapeOf(effect, statement), values);
   const bool inTransaction = session_.inTransaction();
   // After a dry run's first COMMIT, its savepoint keeps the server from changing the transaction's mode.
   const bool mustGuard = isDryRun() && verb != Verb::Savepoint && transaction_.hasDryCommit();
@@ -218,13 +240,13 @@ std::uint64_t PostgreSqlConnection::runGuarded(const std::string& statement, Ver
 
 Result PostgreSqlConnection::execute(const std::string& statement, const Prepared* prepared,
                                      std::span<const Value> values) {
-  if (prepared != nullptr) {
-    sendPrepared(*prepared, values);
-  } else {
-    session_.require(PQsendQueryParams(session_.get(), statement.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0));
-    PQsetSingleRowMode(session_.get());
-  }
+  prepared != nullptr ? sendPrepared(*prepared, values) : send(statement);
   return session_.finish();
+}
+
+void PostgreSqlConnection::send(const std::string& statement) {
+  session_.require(PQsendQueryParams(session_.get(), statement.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0));
+  PQsetSingleRowMode(session_.get());
 }
 
 void PostgreSqlConnection::noteSideEffects(std::string_view statement, const Result& result) {
@@ -236,7 +258,7 @@ void PostgreSqlConnection::noteSideEffects(std::string_view statement, const Res
     hasChangedTables_ = true;
   }
   if (tag == "DISCARD ALL" || startsWithWords(statement, {"RESET", "ALL"})) session_.runOwn(settings_);
-  session_.keepEncoding();
+  session_.keepFormats();
 }
 
 void PostgreSqlConnection::skipInDryRun(std::string_view statement) {
@@ -272,7 +294,7 @@ std::uint64_t PostgreSqlConnection::runQuery(const Effect& effect, RowConsumer& 
   }
   described([&] {
     cache_.doubtPlans();
-    session_.keepEncoding();
+    session_.keepFormats();
     finishStatements(1);
   });
   return affectedRows;
@@ -280,20 +302,21 @@ std::uint64_t PostgreSqlConnection::runQuery(const Effect& effect, RowConsumer& 
 
 std::shared_ptr<const Layout> PostgreSqlConnection::startQuery(const Effect& effect, std::string_view statement) {
   transaction_.enter();
-  cache_.makeRoom();
-  Shape& shape = cache_.shapeOf(statement, effect.values());
-  const Prepared& prepared = cache_.preparedFor(shape, effect.values());
-  if (prepared.layout->types.empty() && (!shape.isSelect || sql::hasWord(statement, kDialect, "INTO"))) {
-    throw sqlError("the statement returns no rows, so it belongs in a <script>", state::kNoData);
-  }
-  // COPY's rows cost libpq far less, but it takes no parameters and is planned anew each time.
-  if (shape.isSelect && effect.valueCount == 0 && options().mayBatch() && !lookups_.contains(effect.statement)) {
-    const std::string copy = "COPY (" + shape.sql + "\n) TO STDOUT";
-    session_.require(PQsendQueryParams(session_.get(), copy.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0));
-  } else {
+  const bool isLookup = lookups_.contains(effect.statement);
+  if (effect.valueCount != 0 || (isLookup && SqlStatement::of(effect).isFixed())) {
+    cache_.makeRoom();
+    const Prepared& prepared = cache_.preparedFor(cache_.shapeOf(effect, statement), effect.values());
+    requireRows(*prepared.layout, statement);
     sendPrepared(prepared, effect.values());
+    return prepared.layout;
   }
-  return prepared.layout;
+  const std::string text(statement);
+  std::shared_ptr<const Layout> layout = cache_.currentLayoutOf(text);
+  requireRows(*layout, text);
+  // COPY's rows cost libpq far less, but it takes no parameters.
+  const bool copies = !isLookup && options().mayBatch() && sql::verbOf(text, kDialect) == Verb::Select;
+  send(copies ? "COPY (" + text + "\n) TO STDOUT" : text);
+  return layout;
 }
 
 }  // namespace

@@ -37,12 +37,14 @@ class Receiver {
     while (!hasEnded() && chunk.text.size() < kBlockBytes && chunk.rowCount < mostRows_ && !chunk.endsInPause) {
       try {
         if (state_ == State::Copying ? takeCopyRow(chunk) : takeResult(chunk, waiter)) continue;
+        if (receivedBytes_ >= kBlockBytes) session_.letInputGather();
         chunk.endsInPause = !session_.poll(waiter) && chunk.rowCount != 0;
       } catch (const Error& error) {
         outcome.error = error;
         state_ = State::Ended;
       }
     }
+    receivedBytes_ += chunk.text.size();
   }
 
   QueryOutcome outcome;
@@ -100,6 +102,7 @@ class Receiver {
   Session& session_;
   const std::size_t mostRows_;
   State state_ = State::Results;
+  std::uint64_t receivedBytes_ = 0;
 };
 
 // Chunks that wait in a temporary file. All are written before the first is read.

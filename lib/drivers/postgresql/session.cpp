@@ -24,9 +24,11 @@ constexpr std::chrono::milliseconds kGrace{700};
 // The server ignores a request that arrives between two statements, so it is repeated.
 constexpr std::chrono::milliseconds kCancelInterval{100};
 
-bool awaitSocket(int socket, short events) noexcept {
+constexpr std::chrono::microseconds kGatheringNap{500};
+
+bool awaitSocket(int socket, short events, int millis = kCheckpointMillis) noexcept {
   pollfd watched{socket, events, 0};
-  return ::poll(&watched, 1, kCheckpointMillis) > 0;
+  return ::poll(&watched, 1, millis) > 0;
 }
 
 // Asks the server to stop a session's statement. PQcancel blocks until the server has the request, which an
@@ -171,8 +173,9 @@ bool Session::misreadsBackslashes(std::string_view text) const noexcept {
   return text.find('\\') != std::string_view::npos && reported("standard_conforming_strings") != "on";
 }
 
-void Session::keepEncoding() {
+void Session::keepFormats() {
   if (reported("client_encoding") != "UTF8") runOwn("SET client_encoding = 'UTF8'");
+  if (!reported("DateStyle").starts_with("ISO")) runOwn("SET DateStyle = ISO");
 }
 
 std::string Session::literal(std::string_view text) const {
@@ -226,17 +229,38 @@ Result Session::finishOwn() {
 void Session::collect(Answer& answer, Waiter& waiter) {
   while (Result result = next(waiter)) {
     const ExecStatusType status = PQresultStatus(result.get());
-    if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT) dismissCopy(status, waiter);
-    if (status == PGRES_FATAL_ERROR && !answer.error) answer.error = errorOf(result.get());
+    if (status == PGRES_COPY_IN) feedCopy();
+    if (status == PGRES_COPY_OUT) drainCopy(waiter);
+    if (status == PGRES_FATAL_ERROR && !answer.error) {
+      answer.error = errorOf(result.get());
+      const std::string_view dataLine = copyData_ ? fieldOf(result.get(), PG_DIAG_CONTEXT) : "";
+      if (!dataLine.empty()) answer.error->diagnostic().message.append("\n  Where: ").append(dataLine);
+    }
     if (answer.error && answer.error->isFatal()) return;
     answer.last = std::move(result);
   }
 }
 
-void Session::dismissCopy(ExecStatusType status, Waiter& waiter) {
-  if (status == PGRES_COPY_IN) {
-    return require(PQputCopyEnd(get(), "a job sends no COPY data; use INSERT, or dump with pg_dump --inserts"));
+void Session::feedCopy() {
+  if (!copyData_)
+    return require(PQputCopyEnd(get(), R"(its data must follow it in a script, up to a line with only \.)"));
+  std::optional<Error> unreadable;
+  for (;;) {
+    std::string_view data;
+    try {
+      data = copyData_();
+    } catch (const Error& error) {
+      unreadable = error;
+    }
+    if (data.empty()) break;
+    require(PQputCopyData(get(), data.data(), static_cast<int>(data.size())));
+    flush();
+    run_.checkpoint();
   }
+  require(PQputCopyEnd(get(), unreadable ? unreadable->what() : nullptr));
+}
+
+void Session::drainCopy(Waiter& waiter) {
   for (;;) {
     char* row = nullptr;
     const int size = PQgetCopyData(get(), &row, 1);
@@ -273,9 +297,18 @@ bool Session::poll(Waiter& waiter) {
   require(PQstatus(get()) == CONNECTION_OK ? 1 : 0);
   // The server may be waiting for its output to be read before it reads any more, so reading never stops.
   const bool hasOutput = !tryFlush();
-  if (!awaitSocket(PQsocket(get()), hasOutput ? POLLIN | POLLOUT : POLLIN)) return false;
-  require(PQconsumeInput(get()));
-  return true;
+  const bool isReady = awaitSocket(PQsocket(get()), hasOutput ? POLLIN | POLLOUT : POLLIN);
+  // The rest of a long TLS record may be waiting inside the TLS library, where the socket does not show it.
+  if (isReady || PQsslInUse(get()) != 0) require(PQconsumeInput(get()));
+  return isReady;
+}
+
+void Session::letInputGather() const noexcept {
+  if (!awaitSocket(PQsocket(get()), POLLIN, 0)) std::this_thread::sleep_for(kGatheringNap);
+}
+
+void Session::requireAlive() {
+  while (awaitSocket(PQsocket(get()), POLLIN, 0)) poll();
 }
 
 void Session::passOnNotices() {

@@ -6,6 +6,7 @@
 
 #include <libpq-fe.h>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -43,8 +44,8 @@ class Session {
   [[nodiscard]] std::string_view reported(const char* setting) const noexcept;
   // Whether the job has told the server to read backslashes in `text` otherwise than the driver writes them.
   [[nodiscard]] bool misreadsBackslashes(std::string_view text) const noexcept;
-  // The driver speaks UTF-8 only, whatever encoding a dump's first lines ask for.
-  void keepEncoding();
+  // The driver speaks only UTF-8 and reads only ISO dates, whatever a script asks for.
+  void keepFormats();
   // `text` as an SQL literal.
   [[nodiscard]] std::string literal(std::string_view text) const;
 
@@ -56,7 +57,7 @@ class Session {
   // to stop and has a moment to say how it ended.
   Result runToTheEnd(const std::string& statement);
   // The last result of what has been sent. Throws its first error, once the server is ready for more.
-  // What a COPY sends is dropped, and one that asks for data is refused.
+  // What a COPY sends is dropped.
   Result finish();
   Result finishOwn();
 
@@ -72,6 +73,14 @@ class Session {
   // Waits a moment for the socket, and takes in what has arrived. False if nothing happened.
   bool poll(Waiter& waiter);
   bool poll() { return poll(run_); }
+  // For a long result: naps if nothing has arrived, since waking a reader for every packet slows the server down.
+  void letInputGather() const noexcept;
+  // Throws if the server is known to have ended the idle session.
+  void requireAlive();
+
+  // What a `COPY FROM STDIN` reads: more bytes on each call, and none at the end. Without it, such a COPY is refused.
+  using CopyData = std::function<std::string_view()>;
+  void offerCopyData(CopyData data) noexcept { copyData_ = std::move(data); }
 
   // Stops any running statement and disconnects, which rolls back. It waits briefly for the server to let go of its
   // locks, whether or not the job is cancelled.
@@ -86,10 +95,12 @@ class Session {
   void connect(const Target& target);
   void awaitConnection();
   void collect(Answer& answer, Waiter& waiter);
-  void dismissCopy(ExecStatusType status, Waiter& waiter);
+  void feedCopy();
+  void drainCopy(Waiter& waiter);
   void passOnNotices();
 
   RunContext& run_;
+  CopyData copyData_;
   std::vector<std::string> notices_;  // They arrive inside libpq, which no exception may cross.
   std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, PQfinish};
 };

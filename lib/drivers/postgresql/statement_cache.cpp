@@ -61,8 +61,9 @@ std::vector<std::vector<Oid>> guessesOfText(const Shape& shape, const std::vecto
 
 }  // namespace
 
-Shape& StatementCache::shapeOf(std::string_view sql, std::span<const Value> values) {
-  if (const auto found = shapes_.find(sql); found != shapes_.end()) return *found->second;
+Shape& StatementCache::shapeOf(const Effect& effect, std::string_view sql) {
+  if (const auto found = shapes_.find({effect.statement, sql}); found != shapes_.end()) return *found->second;
+  const std::span<const Value> values = effect.values();
   if (values.size() > kMostParameters) {
     throw sqlError("a PostgreSQL statement can have at most 65,535 parameters", state::kTooManyArguments);
   }
@@ -78,7 +79,7 @@ Shape& StatementCache::shapeOf(std::string_view sql, std::span<const Value> valu
     if (probed.declared[i] == oid::kUntyped) shape->slots[i].wanted = probed.parameters[i].base;
   }
   textBytes_ += sql.size();
-  const std::string_view key = shape->sql;
+  const Key key{effect.statement, shape->sql};
   return *shapes_.emplace(key, std::move(shape)).first->second;
 }
 
@@ -110,11 +111,34 @@ const Prepared& StatementCache::preparedFor(Shape& shape, std::span<const Value>
   return variant;
 }
 
-MergePlan& StatementCache::planOf(Shape& shape) {
+MergePlan& StatementCache::planOf(Shape& shape, std::size_t upcoming) {
   if (shape.plannedAt == epoch_) return shape.plan;
+  shape.unplannedUses += upcoming;
+  if (shape.unplannedUses < kWorthPlanning) return shape.plan = {};
   shape.plan = planMerging(shape.sql, catalog_);
   shape.plannedAt = epoch_;
+  shape.unplannedUses = 0;
   return shape.plan;
+}
+
+std::shared_ptr<const Layout> StatementCache::currentLayoutOf(const std::string& sql) {
+  Pipeline pipeline(session_);
+  pipeline.prepare("", sql, {});
+  pipeline.describe("");
+  const Pipeline::Outcome outcome = pipeline.finish();
+  if (outcome.error) throw Error(*outcome.error);
+  return layoutOf(outcome.description);
+}
+
+std::shared_ptr<const Layout> StatementCache::layoutOf(const Result& description) {
+  Layout layout;
+  std::vector<std::string> names;
+  for (int i = 0; i < PQnfields(description.get()); ++i) {
+    names.emplace_back(PQfname(description.get(), i));
+    layout.types.push_back(catalog_.type(PQftype(description.get(), i)));
+  }
+  layout.columns = std::make_shared<TableColumns>(std::move(names));
+  return std::make_shared<Layout>(std::move(layout));
 }
 
 const Prepared& StatementCache::prepare(Shape& shape, const std::vector<Oid>& declared) {
@@ -123,14 +147,7 @@ const Prepared& StatementCache::prepare(Shape& shape, const std::vector<Oid>& de
   for (int i = 0; i < PQnparams(description.get()); ++i) {
     prepared.parameters.push_back(catalog_.type(PQparamtype(description.get(), i)));
   }
-  Layout layout;
-  std::vector<std::string> names;
-  for (int i = 0; i < PQnfields(description.get()); ++i) {
-    names.emplace_back(PQfname(description.get(), i));
-    layout.types.push_back(catalog_.type(PQftype(description.get(), i)));
-  }
-  layout.columns = std::make_shared<TableColumns>(std::move(names));
-  prepared.layout = std::make_shared<Layout>(std::move(layout));
+  prepared.layout = layoutOf(description);
   // SQL's own `$1` may be more than the job binds. Executing then fails with the server's words.
   prepared.parameters.resize(declared.size());
   ++preparedCount_;
@@ -182,7 +199,7 @@ Result StatementCache::describe(const std::string& sql, const std::string& name,
 }
 
 void StatementCache::forget() {
-  for (const auto& [sql, shape] : shapes_) {
+  for (const auto& [key, shape] : shapes_) {
     for (const Prepared& variant : shape->variants) deallocations_.push_back("DEALLOCATE " + variant.name);
   }
   shapes_.clear();

@@ -13,9 +13,13 @@
 #include <unordered_map>
 #include <vector>
 
+#include "driver/script.hpp"
 #include "drivers/postgresql/merge_plan.hpp"
 
 namespace scriptella::postgresql {
+
+// Asking the catalog about a table takes as long as about this many executions in a pipeline.
+constexpr std::size_t kWorthPlanning = 64;
 
 // The columns of a result.
 struct Layout {
@@ -31,7 +35,8 @@ struct Prepared {
   bool takesAnyNull = false;  // Its types are those that the server picks by itself, so a null changes nothing.
 };
 
-// One SQL text.
+// One SQL text of one statement of the job. Two statements share none, since another session may have changed a table
+// between them.
 struct Shape {
   struct Slot {
     Oid wanted = oid::kUntyped;  // What the server takes an untyped value here for, if that is known.
@@ -44,6 +49,7 @@ struct Shape {
   std::deque<Prepared> variants;
   MergePlan plan;
   std::uint64_t plannedAt = 0;
+  std::size_t unplannedUses = 0;
 };
 
 // References that it gives last until `makeRoom` or `forget`. The session must be idle.
@@ -52,9 +58,14 @@ class StatementCache {
  public:
   StatementCache(Session& session, std::size_t capacity) : session_(session), catalog_(session), capacity_(capacity) {}
 
-  Shape& shapeOf(std::string_view sql, std::span<const Value> values);
+  // `sql` is the effect's, or one statement of it.
+  Shape& shapeOf(const Effect& effect, std::string_view sql);
   const Prepared& preparedFor(Shape& shape, std::span<const Value> values);
-  MergePlan& planOf(Shape& shape);
+  // The plan allows nothing until the statement has run, with the `upcoming` executions, often enough to pay for
+  // asking the catalog.
+  MergePlan& planOf(Shape& shape, std::size_t upcoming);
+  // The columns that a query without parameters has now. Nothing is kept, and a refusal fails the transaction.
+  std::shared_ptr<const Layout> currentLayoutOf(const std::string& sql);
 
   [[nodiscard]] bool isFull() const noexcept { return preparedCount_ > capacity_ || textBytes_ > kMostTextBytes; }
   void makeRoom() {
@@ -70,6 +81,14 @@ class StatementCache {
  private:
   static constexpr std::size_t kMostTextBytes = std::size_t{4} << 20;
 
+  using Key = std::pair<const Statement*, std::string_view>;
+  struct KeyHash {
+    std::size_t operator()(const Key& key) const noexcept {
+      return std::hash<const Statement*>()(key.first) ^ std::hash<std::string_view>()(key.second);
+    }
+  };
+
+  std::shared_ptr<const Layout> layoutOf(const Result& description);
   const Prepared& probe(Shape& shape, std::span<const Value> values);
   const Prepared& prepare(Shape& shape, const std::vector<Oid>& declared);
   Result describeWithText(const Shape& shape, const std::string& name, const std::vector<Oid>& declared);
@@ -79,7 +98,7 @@ class StatementCache {
   Session& session_;
   Catalog catalog_;
   const std::size_t capacity_;
-  std::unordered_map<std::string_view, std::unique_ptr<Shape>> shapes_;
+  std::unordered_map<Key, std::unique_ptr<Shape>, KeyHash> shapes_;
   std::vector<std::string> deallocations_;  // They travel with the next statement to prepare.
   std::vector<Oid> declared_;
   std::size_t preparedCount_ = 0;

@@ -21,12 +21,16 @@ constexpr const char* kDeferredChecksQuery = R"(
 
 void Transaction::enter() {
   if (isAutomatic() && !isDryRun_) return;
-  if (!session_.inTransaction()) session_.runOwn("BEGIN");
+  const bool begins = !session_.inTransaction();
+  if (begins) session_.runOwn("BEGIN");
   if (!executionIsNew_ || isAutomatic()) return;
+  executionIsNew_ = false;
+  // Inside a savepoint it could not say SET TRANSACTION.
+  executionIsWhole_ = begins && !isDryRun_;
+  if (executionIsWhole_) return;
   session_.runOwn(hasExecutionSavepoint_ ? "RELEASE scriptella_new_tx; SAVEPOINT scriptella_new_tx"
                                          : "SAVEPOINT scriptella_new_tx");
   hasExecutionSavepoint_ = true;
-  executionIsNew_ = false;
 }
 
 void Transaction::leave() {
@@ -51,6 +55,7 @@ void Transaction::commit() {
 }
 
 void Transaction::commitForReal() {
+  session_.requireAlive();
   Result result;
   try {
     result = session_.runToTheEnd("COMMIT");
@@ -82,13 +87,15 @@ void Transaction::rollback() {
 }
 
 void Transaction::undoIsolated() {
-  if (executionIsNew_ || !hasExecutionSavepoint_) return;
-  session_.runOwn("ROLLBACK TO scriptella_new_tx");
+  if (executionIsNew_) return;
+  if (executionIsWhole_) return rollback();
+  if (hasExecutionSavepoint_) session_.runOwn("ROLLBACK TO scriptella_new_tx");
 }
 
 void Transaction::noteEnd() noexcept {
   isExplicit_ = false;
   executionIsNew_ = isolates_;
+  executionIsWhole_ = false;
   hasExecutionSavepoint_ = false;
 }
 

@@ -42,6 +42,7 @@ class Transaction {
   bool hasDryCommit_ = false;
   bool isolates_ = false;
   bool executionIsNew_ = false;         // It has run nothing since it began or committed, so it has no savepoint yet.
+  bool executionIsWhole_ = false;       // The transaction holds nothing else.
   bool hasExecutionSavepoint_ = false;  // An earlier execution's is released with the next, to spare a round trip.
 };
 
