@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/line_count.hpp"
+
 namespace scriptella {
 namespace {
 
@@ -9,9 +11,8 @@ SourceText::Origin originAt(const SourceText& source, std::size_t offset) {
   const auto after = std::ranges::upper_bound(source.origins, offset, {}, &SourceText::Origin::offset);
   if (after == source.origins.begin()) return {offset, {}, 1};
   const SourceText::Origin& origin = *std::prev(after);
-  const char* const text = source.text.data();
-  const auto lineBreaks = std::count(text + origin.offset, text + std::min(offset, source.text.size()), '\n');
-  return {offset, origin.file, origin.line + static_cast<std::size_t>(lineBreaks)};
+  const std::string_view before = std::string_view(source.text).substr(0, offset);
+  return {offset, origin.file, origin.line + countLineFeeds(before.substr(std::min(origin.offset, before.size())))};
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "io/destination.hpp"
 #include "io/files.hpp"
 #include "io/input.hpp"
+#include "io/line_count.hpp"
 #include "io/sink.hpp"
 #include "value/utf8.hpp"
 
@@ -64,7 +65,7 @@ bool TextFile::readMore(Buffer& out, Waiter& waiter) {
   const std::string_view fresh = out.view().substr(before);
   const std::size_t whole = ended ? fresh.size() : withoutLastCharacter(fresh);
   const std::string_view valid = fresh.substr(0, validUtf8Prefix(fresh.substr(0, whole)));
-  state.line += static_cast<std::size_t>(std::count(valid.begin(), valid.end(), '\n'));
+  state.line += countLineFeeds(valid);
   if (valid.size() < whole) {
     throw readError(state.input.file().label(),
                     "line " + std::to_string(state.line) + ": " + state.encoding.invalidBytesMessage());

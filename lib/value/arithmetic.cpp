@@ -128,8 +128,9 @@ Value doubleResult(Operator op, const Value& a, const Value& b) {
 
 Value generalResult(Operator op, const Value& a, const Value& b) {
   if (isInteger(a) && isInteger(b)) return exact::integerResult(op, Digits(a), Digits(b));
-  if (a.kind() == Kind::Decimal || b.kind() == Kind::Decimal) return exact::decimalResult(op, Digits(a), Digits(b));
-  return doubleResult(op, a, b);
+  if (a.kind() != Kind::Decimal && b.kind() != Kind::Decimal) return doubleResult(op, a, b);
+  if (std::optional<Value> result = exact::smallResult(op, a, b)) return std::move(*result);
+  return exact::decimalResult(op, Digits(a), Digits(b));
 }
 
 bool bothFit64(const Value& a, const Value& b) { return a.kind() == Kind::Integer && b.kind() == Kind::Integer; }
@@ -225,6 +226,7 @@ std::optional<Value> wholeNumber(const Value& number) {
 }
 
 Value setScale(const Value& number, std::int64_t scale, Rounding rounding) {
+  if (std::optional<Value> result = exact::smallAtScale(number, scale, rounding)) return std::move(*result);
   return exact::quotientAtScale(Digits(number), Digits(false, "1", 0), checkedPlaces(scale), rounding);
 }
 

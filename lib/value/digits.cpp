@@ -73,7 +73,7 @@ char* writeDouble(char* out, double number) noexcept {
   if (std::signbit(number)) *out++ = '-';
   const double magnitude = std::abs(number);
   if (std::isinf(magnitude)) return write(out, "Infinity");
-  if (magnitude == 0 || (magnitude >= 1e-3 && magnitude < 1e7)) {
+  if (printsPlainly(magnitude)) {
     const std::optional<ShortDecimal> known = shortDecimalOf(magnitude);
     // In this range fmt writes no exponent, and what is not short has a fraction.
     return known ? writeShort(out, *known) : fmt::format_to(out, FMT_COMPILE("{}"), magnitude);

@@ -20,6 +20,11 @@ constexpr std::size_t kLongestDouble = 32;
 
 [[noreturn]] void throwTooManyDigits();
 
+// Whether the text of a double has no exponent.
+constexpr bool printsPlainly(double number) noexcept {
+  const double magnitude = number < 0 ? -number : number;
+  return magnitude == 0 || (magnitude >= 1e-3 && magnitude < 1e7);
+}
 // Writes the text of `number`, at most kLongestDouble bytes, and returns its end.
 char* writeDouble(char* out, double number) noexcept;
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "scriptella/errors.hpp"
+#include "value/ascii.hpp"
 
 namespace scriptella::exact {
 namespace {
@@ -179,7 +180,82 @@ Value quotient(const Digits& a, const Digits& b) {
   return rounded;
 }
 
+// A decimal of at most kGroupDigits.
+struct Scaled {
+  std::int64_t coefficient = 0;
+  std::int64_t scale = 0;
+};
+
+std::optional<Scaled> scaledOfText(std::string_view text) {
+  if (text.size() > kGroupDigits) return std::nullopt;
+  const bool negative = text.starts_with('-');
+  Scaled number;
+  for (std::size_t at = negative ? 1 : 0; at < text.size(); ++at) {
+    if (isDigit(text[at])) {
+      number.coefficient = number.coefficient * 10 + (text[at] - '0');
+    } else if (text[at] == '.') {
+      number.scale = static_cast<std::int64_t>(text.size() - at - 1);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return Scaled{negative ? -number.coefficient : number.coefficient, number.scale};
+}
+
+std::optional<Scaled> scaledOf(const Value& number) {
+  if (number.kind() == Kind::Integer) {
+    const bool fits = number.asInteger() > -kPowersOfTen.back() && number.asInteger() < kPowersOfTen.back();
+    return fits ? std::optional(Scaled{number.asInteger()}) : std::nullopt;
+  }
+  if (number.kind() != Kind::Double) return scaledOfText(number.chars());
+  const auto printed = printsPlainly(number.asDouble()) ? shortDecimalOf(number.asDouble()) : std::nullopt;
+  if (!printed) return std::nullopt;
+  const auto coefficient = static_cast<std::int64_t>(printed->coefficient);
+  return printed->scale == 0 ? Scaled{coefficient * 10, 1} : Scaled{coefficient, printed->scale};
+}
+
+bool raiseScale(Scaled& number, std::int64_t scale) {
+  const std::int64_t zeros = scale - std::exchange(number.scale, scale);
+  return !__builtin_mul_overflow(number.coefficient, kPowersOfTen[zeros], &number.coefficient);
+}
+
+Value decimalOf(Scaled number) {
+  std::array<char, 3 * kGroupDigits> text;
+  char* start = text.end();
+  auto rest = static_cast<std::uint64_t>(magnitudeOf<Small>(number.coefficient));
+  for (std::int64_t written = 0; rest != 0 || written <= number.scale; rest /= 10) {
+    *--start = static_cast<char>('0' + rest % 10);
+    if (++written == number.scale) *--start = '.';
+  }
+  if (number.coefficient < 0) *--start = '-';
+  return Value::copy(Kind::Decimal, {start, text.end()});
+}
+
 }  // namespace
+
+std::optional<Value> smallResult(Operator op, const Value& a, const Value& b) {
+  if (op == Operator::Divide || op == Operator::Remainder) return std::nullopt;
+  std::optional<Scaled> x = scaledOf(a);
+  std::optional<Scaled> y = scaledOf(b);
+  if (!x || !y) return std::nullopt;
+  Scaled result{.scale = op == Operator::Multiply ? x->scale + y->scale : std::max(x->scale, y->scale)};
+  const bool overflows =
+      op == Operator::Multiply
+          ? __builtin_mul_overflow(x->coefficient, y->coefficient, &result.coefficient)
+          : !raiseScale(*x, result.scale) || !raiseScale(*y, result.scale) ||
+                (op == Operator::Add ? __builtin_add_overflow(x->coefficient, y->coefficient, &result.coefficient)
+                                     : __builtin_sub_overflow(x->coefficient, y->coefficient, &result.coefficient));
+  return overflows ? std::nullopt : std::optional(decimalOf(result));
+}
+
+std::optional<Value> smallAtScale(const Value& number, std::int64_t scale, Rounding rounding) {
+  std::optional<Scaled> known = scale >= 0 && scale <= kGroupDigits ? scaledOf(number) : std::nullopt;
+  if (!known) return std::nullopt;
+  if (scale < known->scale) {
+    return decimalOf({roundedQuotient(known->coefficient, kPowersOfTen[known->scale - scale], rounding), scale});
+  }
+  return raiseScale(*known, scale) ? std::optional(decimalOf(*known)) : std::nullopt;
+}
 
 Value integerResult(Operator op, const Digits& a, const Digits& b) {
   return op == Operator::Multiply ? product(Kind::Integer, a, b) : alignedResult(Kind::Integer, op, a, b);

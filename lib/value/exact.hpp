@@ -17,6 +17,10 @@ Value integerResult(Operator op, const Digits& a, const Digits& b);
 // A quotient that never ends is rounded to 34 digits. The remainder has the sign of `a`.
 Value decimalResult(Operator op, const Digits& a, const Digits& b);
 Value quotientAtScale(const Digits& a, const Digits& b, std::int64_t scale, Rounding rounding);
+// Short cuts for amounts of money and the like: `decimalResult` of a sum, difference or product, and a number rounded
+// to `scale`. They give nothing unless all fits 64 bits.
+std::optional<Value> smallResult(Operator op, const Value& a, const Value& b);
+std::optional<Value> smallAtScale(const Value& number, std::int64_t scale, Rounding rounding);
 // `exponent` is not negative.
 Value power(const Digits& base, std::int64_t exponent);
 

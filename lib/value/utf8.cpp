@@ -4,11 +4,34 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 
 namespace scriptella {
+namespace {
+
+// Most fields are, and for them setting up the vector registers would cost more than the check.
+bool isShortAscii(std::string_view bytes) noexcept {
+  constexpr std::size_t kLongest = 64;
+  constexpr std::uint64_t kHighBits = 0x8080808080808080;
+  if (bytes.size() > kLongest) return false;
+  std::uint64_t seen = 0;
+  if (bytes.size() < sizeof seen) {
+    for (const char byte : bytes) seen |= static_cast<unsigned char>(byte);
+    return (seen & kHighBits) == 0;
+  }
+  std::memcpy(&seen, bytes.data() + bytes.size() - sizeof seen, sizeof seen);
+  for (std::uint64_t word = 0; bytes.size() > sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    seen |= word;
+  }
+  return (seen & kHighBits) == 0;
+}
+
+}  // namespace
 
 bool isValidUtf8(std::string_view bytes) noexcept {
-  return bytes.empty() || simdjson::validate_utf8(bytes.data(), bytes.size());
+  return isShortAscii(bytes) || simdjson::validate_utf8(bytes.data(), bytes.size());
 }
 
 std::size_t validUtf8Prefix(std::string_view bytes) noexcept {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "expr/expression.hpp"
+#include "io/byte_scan.hpp"
 
 namespace scriptella::sql {
 namespace {
@@ -74,7 +75,10 @@ class Scanner {
 
   [[nodiscard]] Token quoted(TokenKind kind, std::size_t index, char close) const noexcept {
     const char escape = kind == TokenKind::EscapeString ? '\\' : close;
-    while ((index = skip(index, [=](char c) { return c != close && c != '$' && c != escape; })) < text_.size()) {
+    const char* const end = text_.data() + text_.size();
+    while (index < text_.size()) {
+      index = static_cast<std::size_t>(findAnyOf(text_.data() + index, end, close, '$', escape) - text_.data());
+      if (index == text_.size()) break;
       if (text_[index] == '$') {
         index = pastDollar(index);
       } else if (text_[index] != close || (close != ']' && at(index + 1) == close)) {
@@ -176,7 +180,7 @@ std::size_t dollarTagLength(std::string_view text, std::size_t offset) noexcept 
   return end < text.size() && text[end] == '$' ? end + 1 - offset : 0;
 }
 
-Token tokenAt(std::string_view text, std::size_t offset, Dialect dialect, Reading reading) noexcept {
+[[gnu::flatten]] Token tokenAt(std::string_view text, std::size_t offset, Dialect dialect, Reading reading) noexcept {
   return Scanner(text, offset, dialect, reading).token();
 }
 

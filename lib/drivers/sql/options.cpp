@@ -7,6 +7,8 @@
 namespace scriptella::sql {
 namespace {
 
+constexpr std::uint64_t kDefaultMostStatementBytes = std::uint64_t{256} << 20;
+
 Isolation isolationOf(const ConnectionConfig& config) {
   struct Level {
     std::string_view name, number;
@@ -50,6 +52,7 @@ Options::Options(const ConnectionConfig& config, Dialect dialect)
     : syntax(syntaxOf(config, dialect)),
       autocommit(config.flag("autocommit", false)),
       autocommitSize(config.count("autocommit.size", 0)),
+      mostStatementBytes(config.count("statement.maxSize", kDefaultMostStatementBytes)),
       isolation(isolationOf(config)),
       batchSize(hint(config, "statement.batchSize")),
       fetchSize(hint(config, "statement.fetchSize")),

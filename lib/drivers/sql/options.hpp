@@ -34,6 +34,7 @@ struct Options {
   Syntax syntax;
   bool autocommit = false;
   std::uint64_t autocommitSize = 0;
+  std::uint64_t mostStatementBytes = 0;  // `statement.maxSize`, for a file that is streamed.
   Isolation isolation = Isolation::Default;
   // Hints, which are absent for "automatic".
   std::optional<std::uint64_t> batchSize, fetchSize, cacheSize;

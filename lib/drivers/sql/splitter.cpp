@@ -71,6 +71,24 @@ bool isSeparatorAt(std::string_view text, std::size_t offset, const Token& token
   return !syntax.separatorAlone || isAloneOnLine(text, offset, end);
 }
 
+// Whether the database receives this token of a job's text unchanged.
+bool staysAsWritten(const Token& token) {
+  switch (token.kind) {
+    case TokenKind::Word:
+    case TokenKind::Number:
+      return true;
+    case TokenKind::Symbol:
+      return token.text.size() == 1 && !token.is('{');
+    case TokenKind::Blank:
+      return token.text == " " || token.text == "\n";
+    case TokenKind::String:
+    case TokenKind::QuotedName:
+      return token.text.find('$') == std::string_view::npos;
+    default:
+      return false;
+  }
+}
+
 // The text up to the next separator.
 struct Stretch {
   std::size_t start = std::string_view::npos;
@@ -78,6 +96,7 @@ struct Stretch {
   std::size_t next = 0;  // Past the separator.
   bool hasStatement = false;
   bool hasUnclosed = false;
+  bool isFinished = true;
 };
 
 Stretch readStretch(std::string_view text, std::size_t offset, const Syntax& syntax, Reading reading) {
@@ -101,6 +120,7 @@ Stretch readStretch(std::string_view text, std::size_t offset, const Syntax& syn
     }
     stretch.hasStatement |= isCode;
     stretch.hasUnclosed |= token.unclosed;
+    if (stretch.start <= offset) stretch.isFinished &= staysAsWritten(token);
     offset += token.text.size();
   }
   return stretch;
@@ -112,7 +132,8 @@ std::optional<Piece> nextPiece(std::string_view text, std::size_t& offset, const
     const Stretch stretch = readStretch(text, offset, syntax, reading);
     if (!isWhole && (stretch.hasUnclosed || text.size() - stretch.next < kLookahead)) break;
     offset = stretch.next;
-    if (stretch.hasStatement) return Piece{stretch.start, text.substr(stretch.start, stretch.end - stretch.start)};
+    if (!stretch.hasStatement) continue;
+    return Piece{stretch.start, text.substr(stretch.start, stretch.end - stretch.start), stretch.isFinished};
   }
   return std::nullopt;
 }

@@ -11,8 +11,9 @@
 namespace scriptella::sql {
 
 struct Piece {
-  std::size_t offset = 0;  // Of `text` in what was split.
-  std::string_view text;   // Without its separator and the blanks around it. It holds more than comments.
+  std::size_t offset = 0;   // Of `text` in what was split.
+  std::string_view text;    // Without its separator and the blanks around it. It holds more than comments.
+  bool isFinished = false;  // The database can take it as it is: it has nothing to substitute, translate or shrink.
 };
 
 // The next statement of `text` from `offset` on, which moves past it. A `;` always ends one, beside any other

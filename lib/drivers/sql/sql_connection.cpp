@@ -5,6 +5,7 @@
 
 #include "drivers/sql/analysis.hpp"
 #include "drivers/sql/splitter.hpp"
+#include "io/line_count.hpp"
 
 namespace scriptella::sql {
 namespace {
@@ -14,22 +15,30 @@ class OriginFinder {
  public:
   explicit OriginFinder(const SourceText& source) : source_(source) {}
 
-  std::string at(std::size_t offset) {
+  StatementOrigin at(std::size_t offset) {
     for (; next_ < source_.origins.size() && source_.origins[next_].offset <= offset; ++next_) {
       current_ = source_.origins[next_];
+      file_ = std::make_shared<std::string>(current_.file);
     }
     if (current_.file.empty()) return {};
-    const char* const text = source_.text.data();
-    current_.line += static_cast<std::size_t>(std::count(text + current_.offset, text + offset, '\n'));
+    current_.line += countLineFeeds(std::string_view(source_.text).substr(current_.offset, offset - current_.offset));
     current_.offset = offset;
-    return current_.file + ":" + std::to_string(current_.line);
+    return {file_, current_.line};
   }
 
  private:
   const SourceText& source_;
   SourceText::Origin current_;
+  std::shared_ptr<const std::string> file_;
   std::size_t next_ = 0;
 };
+
+Error statementTooLong(const SourceText& source, const Options& options) {
+  const auto start = std::ranges::find_if_not(source.text, isBlank) - source.text.begin();
+  return Error("the statement at " + source.originOf(static_cast<std::size_t>(start)) +
+               " is longer than statement.maxSize=" + std::to_string(options.mostStatementBytes) +
+               " bytes; perhaps a quote or a comment never closes");
+}
 
 }  // namespace
 
@@ -115,7 +124,7 @@ std::vector<std::unique_ptr<Statement>> SqlConnection::compile(const SourceText&
   OriginFinder origins(source);
   std::size_t offset = 0;
   while (const auto piece = nextStatement(source.text, offset, options_.syntax, true)) {
-    statements.push_back(std::make_unique<SqlStatement>(piece->text, origins.at(piece->offset), context_, compiler));
+    statements.push_back(std::make_unique<SqlStatement>(*piece, origins.at(piece->offset), context_, compiler));
   }
   return statements;
 }
@@ -139,13 +148,16 @@ void SqlConnection::runStream(SourceText start, SourceStream& rest, Compiler& co
     OriginFinder origins(source);
     std::size_t offset = 0;
     while (const auto piece = nextStatement(source.text, offset, options_.syntax, isWhole)) {
-      runner.add(std::make_unique<SqlStatement>(piece->text, origins.at(piece->offset), context_, compiler));
+      runner.add(std::make_unique<SqlStatement>(*piece, origins.at(piece->offset), context_, compiler));
     }
     runner.flush();
     if (isWhole) return;
     source.dropFront(offset);
+    const std::size_t left = source.text.size();
+    const std::uint64_t most = options_.mostStatementBytes;
+    if (left > kLookahead && left - kLookahead > most) throw statementTooLong(source, options_);
     // What is left is scanned again, so doubling it keeps the time linear in a very long statement.
-    const std::size_t wanted = std::max(2 * source.text.size(), source.text.size() + kBlockBytes);
+    const std::size_t wanted = left + std::max<std::uint64_t>(std::min(left, most - std::min(left, most)), kBlockBytes);
     while (!isWhole && source.text.size() < wanted) {
       run().checkpoint();
       isWhole = !rest.readMore(source);

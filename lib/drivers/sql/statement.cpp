@@ -10,6 +10,17 @@
 #include "value/text.hpp"
 
 namespace scriptella::sql {
+namespace {
+
+// Lets a vector build the value in its place: moving one that was just written stalls the processor.
+struct BoundValue {
+  operator Value() const { return expression.bind(scope); }  // NOLINT(google-explicit-constructor)
+
+  const Expression& expression;
+  const Scope& scope;
+};
+
+}  // namespace
 
 // A reference or a parameter. In the text of a statement, a parameter already has its placeholder.
 struct SqlStatement::Part {
@@ -234,9 +245,11 @@ class SqlStatement::Builder {
   std::size_t referenceEnd_ = std::string::npos;
 };
 
-SqlStatement::SqlStatement(std::string_view text, std::string origin, const StatementContext& context,
+SqlStatement::SqlStatement(const Piece& piece, StatementOrigin origin, const StatementContext& context,
                            Compiler& compiler)
-    : context_(context), source_(text), origin_(std::move(origin)) {
+    : context_(context), origin_(std::move(origin)) {
+  (piece.isFinished ? fixedSql_ : source_) = piece.text;
+  if (piece.isFinished) return;
   try {
     Builder(*this, compiler).build();
   } catch (const Error& error) {
@@ -253,8 +266,8 @@ void SqlStatement::render(const Scope& scope, Payload& payload) const {
     renderParts(scope, payload);
     if (parameterCount_ != 0) context_.encode(context_, scope, payload, first);
   } catch (Error& error) {
-    error.diagnostic().statement = source_;
-    error.diagnostic().statementOrigin = origin_;
+    error.diagnostic().statement = source();
+    error.diagnostic().statementOrigin = origin_.text();
     throw;
   }
 }
@@ -266,7 +279,7 @@ void SqlStatement::renderParts(const Scope& scope, Payload& payload) const {
   std::size_t copied = 0;
   for (const Part& part : parts_) {
     if (part.kind == Part::Kind::Parameter) {
-      payload.values.push_back(part.expression.bind(scope));
+      payload.values.emplace_back(BoundValue{part.expression, scope});
     } else if (part.kind == Part::Kind::Reference) {
       sql.append(std::string_view(fixedSql_).substr(copied, part.offset - copied));
       copied = part.offset;
@@ -311,7 +324,7 @@ void SqlStatement::describe(Error& error, const Effect& effect) const {
     shown += isOurs && token.kind == TokenKind::Parameter ? "?" : token.text;
     offset += token.text.size();
   }
-  error.diagnostic().statementOrigin = origin_;
+  error.diagnostic().statementOrigin = origin_.text();
 }
 
 }  // namespace scriptella::sql

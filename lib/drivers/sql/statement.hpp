@@ -14,6 +14,7 @@
 #include "driver/run_context.hpp"
 #include "driver/script.hpp"
 #include "drivers/sql/options.hpp"
+#include "drivers/sql/splitter.hpp"
 #include "expr/expression.hpp"
 #include "scriptella/errors.hpp"
 
@@ -32,15 +33,22 @@ struct StatementContext {
   RunContext* run = nullptr;
 };
 
+// Where a statement stands in an included file. There is no file for the job's own text.
+struct StatementOrigin {
+  [[nodiscard]] std::string text() const { return file ? *file + ":" + std::to_string(line) : std::string(); }
+
+  std::shared_ptr<const std::string> file;
+  std::size_t line = 0;
+};
+
 class SqlStatement final : public Statement {
  public:
-  // `text` is one statement, and `origin` its `FILE:LINE` if it came from an include.
   // An expression that does not compile fails the statement when it is rendered.
-  SqlStatement(std::string_view text, std::string origin, const StatementContext& context, Compiler& compiler);
+  SqlStatement(const Piece& piece, StatementOrigin origin, const StatementContext& context, Compiler& compiler);
   ~SqlStatement() override;
 
   void render(const Scope& scope, Payload& payload) const override;
-  [[nodiscard]] std::string_view source() const override { return source_; }
+  [[nodiscard]] std::string_view source() const override { return source_.empty() ? fixedSql_ : source_; }
 
   [[nodiscard]] static const SqlStatement& of(const Effect& effect) noexcept {
     return static_cast<const SqlStatement&>(*effect.statement);
@@ -79,8 +87,8 @@ class SqlStatement final : public Statement {
   [[nodiscard]] Value fileContent(const Part& part, const Scope& scope) const;
 
   const StatementContext& context_;
-  std::string source_;
-  std::string origin_;
+  std::string source_;  // Empty if it is the fixed SQL.
+  StatementOrigin origin_;
   std::string fixedSql_;
   std::vector<Part> parts_;
   std::optional<Diagnostic> compileError_;

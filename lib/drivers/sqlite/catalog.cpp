@@ -1,6 +1,7 @@
 #include "drivers/sqlite/catalog.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace scriptella::sqlite {
 namespace {
@@ -26,10 +27,36 @@ bool hasComputedDefault(std::string_view definition) {
   return false;
 }
 
+// Whether a name that stands before a parenthesis is a keyword, or a function that takes any value.
+bool neverFails(const sql::Token& name) {
+  static constexpr auto kHarmless = std::to_array<std::string_view>(
+      {"AND",    "OR",    "NOT",   "IN",   "IS",     "BETWEEN", "WHEN",     "THEN",   "ELSE",  "length",
+       "typeof", "lower", "upper", "trim", "substr", "instr",   "coalesce", "ifnull", "round", "json_valid"});
+  return std::ranges::any_of(kHarmless, [&](std::string_view word) { return name.is(word); });
+}
+
+// Whether a CHECK constraint can raise an error of its own, rather than just be false.
+bool hasFallibleCheck(std::string_view definition) {
+  std::size_t depth = 0;  // Inside a CHECK.
+  for (sql::Lexer lexer(definition, kDialect); !lexer.atEnd();) {
+    const sql::Token token = lexer.take();
+    if (depth == 0) {
+      if (token.is("CHECK") && lexer.accept('(')) depth = 1;
+      continue;
+    }
+    if (token.is('(')) ++depth;
+    if (token.is(')')) --depth;
+    const bool isCall = token.isName() && lexer.peek().is('(');
+    const bool readsJson = token.is('-') && lexer.peek().is('>');
+    if ((isCall && !neverFails(token)) || readsJson || token.is("ESCAPE")) return true;
+  }
+  return false;
+}
+
 // A function in a definition can fail, or read what earlier statements did.
 bool mayCallFunctions(const std::string& type, std::string_view definition) {
   if (type == "index") return std::ranges::count(definition, '(') > 1;
-  return hasAnyWord(definition, {"CHECK", "AS"}) || hasComputedDefault(definition);
+  return hasAnyWord(definition, {"AS"}) || hasFallibleCheck(definition) || hasComputedDefault(definition);
 }
 
 }  // namespace

@@ -31,6 +31,16 @@ void Database::waitForLocks(std::chrono::milliseconds timeout, std::function<voi
   sqlite3_busy_handler(handle(), onBusy, this);
 }
 
+void Database::lendTimeout() {
+  if (!std::exchange(isTimeoutLent_, true)) sqlite3_busy_timeout(handle(), static_cast<int>(busyTimeout_.count()));
+}
+
+void Database::reclaimTimeout() {
+  if (!std::exchange(isTimeoutLent_, false)) return;
+  busyTimeout_ = std::chrono::milliseconds(parseCount(select("PRAGMA busy_timeout").at(0).at(0)).value_or(0));
+  sqlite3_busy_handler(handle(), onBusy, this);
+}
+
 int Database::onProgress(void* self) noexcept {
   auto& database = *static_cast<Database*>(self);
   try {

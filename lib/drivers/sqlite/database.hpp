@@ -39,6 +39,11 @@ class Database {
   // Waits that long for another connection's lock, after calling `beforeWaiting`.
   void waitForLocks(std::chrono::milliseconds timeout, std::function<void()> beforeWaiting);
 
+  // SQLite's own busy handler, which alone `PRAGMA busy_timeout` knows, cannot be cancelled. So it holds the timeout
+  // only from before such a statement is prepared until it has run.
+  void lendTimeout();
+  void reclaimTimeout();
+
   [[nodiscard]] sqlite3* handle() const noexcept { return handle_.get(); }
   [[nodiscard]] bool isInTransaction() const noexcept { return sqlite3_get_autocommit(handle()) == 0; }
 
@@ -74,6 +79,7 @@ class Database {
   Waiter& waiter_;
   std::exception_ptr interruption_;
   bool mayInterrupt_ = true;
+  bool isTimeoutLent_ = false;
   std::chrono::milliseconds busyTimeout_{};
   std::chrono::steady_clock::time_point busyDeadline_;
   std::function<void()> beforeWaiting_;

@@ -34,12 +34,26 @@ bool LiteralInsert::read(std::string_view sql) {
   arena_.reset();
   pattern_.resize(headLength_);
   sql::Lexer lexer(sql.substr(headLength_), kDialect);
+  return readList(lexer, 0) && lexer.atEnd();
+}
+
+// Up to and with the closing parenthesis. A dump spells a line break as `replace('a\nb','\n',char(10))`.
+bool LiteralInsert::readList(sql::Lexer& lexer, int depth) {
+  constexpr int kDeepestCall = 4;
   do {
-    if (!readValue(lexer)) return false;
-    pattern_ += "?,";
+    const sql::Token& next = lexer.peek();
+    if (next.is("replace") || next.is("char")) {
+      pattern_.append(lexer.take().text).push_back('(');
+      if (depth == kDeepestCall || !lexer.accept('(') || !readList(lexer, depth + 1)) return false;
+    } else if (readValue(lexer)) {
+      pattern_ += '?';
+    } else {
+      return false;
+    }
+    pattern_ += ',';
   } while (lexer.accept(','));
   pattern_.back() = ')';
-  return lexer.accept(')') && lexer.atEnd();
+  return lexer.accept(')');
 }
 
 bool LiteralInsert::readHead(std::string_view sql) {

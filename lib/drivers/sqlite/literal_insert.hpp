@@ -28,6 +28,7 @@ class LiteralInsert {
 
  private:
   bool readHead(std::string_view sql);
+  bool readList(sql::Lexer& lexer, int depth);
   bool readValue(sql::Lexer& lexer);
   bool readNumber(std::string_view digits, bool isNegative);
   bool readBlob(std::string_view quoted);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "value/arithmetic.hpp"
 #include "value/datetime.hpp"
 #include "value/errors.hpp"
 #include "value/json/json.hpp"
@@ -51,12 +52,20 @@ void encodeDecimal(Payload& payload, std::size_t index) {
   }
 }
 
+bool isLongInteger(std::string_view text) {
+  constexpr std::size_t kDigitsOf64Bits = 19;
+  if (text.size() < kDigitsOf64Bits) return false;
+  return std::ranges::all_of(text.substr(text.front() == '-' || text.front() == '+' ? 1 : 0), isDigit);
+}
+
 template <bool DatesAsMillis>
 void encode(const sql::StatementContext& /*context*/, const Scope& scope, Payload& payload, std::size_t first) {
   for (std::size_t index = first, end = payload.values.size(); index < end; ++index) {
     Value& value = payload.values[index];
-    if (value.isText() || value.kind() == Kind::Integer) continue;
-    if (value.kind() == Kind::Boolean) {
+    if (value.kind() == Kind::Integer) continue;
+    if (value.isText()) {
+      if (isLongInteger(value.chars())) value = value.withForm(kLongDigits);
+    } else if (value.kind() == Kind::Boolean) {
       value = Value::integer(value.asBoolean() ? 1 : 0);
     } else if (value.kind() == Kind::Decimal) {
       encodeDecimal(payload, index);
@@ -71,15 +80,16 @@ void encode(const sql::StatementContext& /*context*/, const Scope& scope, Payloa
 }
 
 // The exact number behind a parameter that depends on its column.
-const Value& exactNumber(Parameters parameters, std::size_t index) {
+Value exactNumber(Parameters parameters, std::size_t index) {
   const Value* const values = parameters.values;
-  if (values[index].kind() != Kind::Double) return values[index];
+  if (values[index].isText()) return parseExactNumericText(values[index].chars()).value_or(Value());
+  if (values[index].kind() != Kind::Double) return values[index].borrowed();
   const auto wasDecimal = [](const Value& value) { return value.kind() == Kind::Double && dependsOnColumn(value); };
-  return values[parameters.count + std::count_if(values, values + index, wasDecimal)];
+  return values[parameters.count + std::count_if(values, values + index, wasDecimal)].borrowed();
 }
 
 // `120.00` as 120, if it fits 64 bits.
-std::optional<Value> wholeNumber(std::string_view digits) {
+std::optional<Value> integerOfDigits(std::string_view digits) {
   const std::size_t point = std::min(digits.find('.'), digits.size());
   if (digits.find_first_not_of(".0", point) != std::string_view::npos) return std::nullopt;
   std::optional<Value> number = parseJsonNumber(digits.substr(0, point));
@@ -94,14 +104,14 @@ sql::StatementContext::Encoder parameterEncoder(bool datesAsMillis) {
 
 Value storedForm(Parameters parameters, std::size_t index, const Column* column) {
   const Value& encoded = parameters.values[index];
-  const Value& number = exactNumber(parameters, index);
+  const Value number = exactNumber(parameters, index);
   const Affinity affinity = column == nullptr ? Affinity::None : column->affinity;
   if (encoded.kind() == Kind::Double && affinity != Affinity::Text && affinity != Affinity::Numeric) return encoded;
   if (affinity == Affinity::Real && std::isfinite(nearestDouble(number))) return Value::real(nearestDouble(number));
   Buffer scratch;
   Value digits = plainDigits(Kind::Text, number, scratch);
   if (column == nullptr || affinity == Affinity::None || affinity == Affinity::Text) return digits;
-  if (const std::optional<Value> whole = wholeNumber(digits.chars())) return *whole;
+  if (const std::optional<Value> whole = integerOfDigits(digits.chars())) return *whole;
   if (const std::optional<double> kept = losslessDouble(number)) return Value::real(*kept);
   throw sqliteError(SQLITE_MISMATCH, "the column " + inQuotes(column->name) + " would round " +
                                          excerpt(digits.chars(), 60) + "; declare it TEXT to keep every digit");

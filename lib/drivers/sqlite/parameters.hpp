@@ -19,6 +19,8 @@ namespace scriptella::sqlite {
 // keeps. Any other decimal becomes a double of the form kFromDecimal, and is itself added after the parameters.
 sql::StatementContext::Encoder parameterEncoder(bool datesAsMillis);
 constexpr Form kFromDecimal = Form::JsonNumber;
+// The form of text that spells an integer which may lie beyond 64 bits.
+constexpr Form kLongDigits = Form::JsonNumber;
 
 // The encoded parameters of one statement.
 struct Parameters {
@@ -29,13 +31,15 @@ struct Parameters {
 // Whether the column that receives `value` decides how it is stored.
 inline bool dependsOnColumn(const Value& value) noexcept {
   return value.kind() == Kind::Decimal || value.kind() == Kind::BigInteger ||
-         (value.kind() == Kind::Double && value.form() == kFromDecimal);
+         (value.kind() == Kind::Double && value.form() == kFromDecimal) ||
+         (value.isText() && value.form() == kLongDigits);
 }
 
 // Whether `value` goes into `column` as it is. Null stands for a place that is not the whole value of a column.
 inline bool isStoredAsIs(const Value& value, const Column* column) noexcept {
   constexpr double kLargestExactInteger = 9007199254740992.0;
   if (!dependsOnColumn(value)) return true;
+  if (value.isText()) return column == nullptr || column->affinity != Affinity::Numeric;
   return value.kind() == Kind::Double && (column == nullptr || (column->affinity != Affinity::Text &&
                                                                 std::abs(value.asDouble()) < kLargestExactInteger));
 }

@@ -48,6 +48,12 @@ bool namesResolution(std::string_view sql) {
   return false;
 }
 
+bool namesBusyTimeout(std::string_view sql) {
+  const sql::Token first = sql::Lexer(sql, kDialect).take();
+  if (first.is("PRAGMA")) return sql::hasWord(sql, kDialect, "busy_timeout");
+  return sql.find("pragma_busy_timeout") != std::string_view::npos;
+}
+
 }  // namespace
 
 Error strayParameterError(std::string_view spelling) {
@@ -131,10 +137,12 @@ std::shared_ptr<Plan> PlanCache::find(std::string_view sql) {
 }
 
 std::shared_ptr<Plan> PlanCache::add(std::string_view sql) {
+  const bool usesTimeout = namesBusyTimeout(sql);
+  if (usesTimeout) database_.lendTimeout();
   auto plan = std::make_shared<Plan>(database_, catalog_, sql);
   // A pragma may do its work while it is prepared.
-  const bool mayRunAgain =
-      plan->statement() != nullptr && plan->verb() != sql::Verb::Other && plan->verb() != sql::Verb::Ddl;
+  const bool mayRunAgain = !usesTimeout && plan->statement() != nullptr && plan->verb() != sql::Verb::Other &&
+                           plan->verb() != sql::Verb::Ddl;
   const bool isWorthKeeping = sql.size() <= kLongestKeptSql || plan->parameterCount() != 0;
   if (!mayRunAgain || !isWorthKeeping || bySql_.contains(sql)) return plan;
   recentFirst_.push_front(plan);

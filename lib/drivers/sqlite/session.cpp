@@ -24,6 +24,11 @@ bool isNamedByLazyConnection(const ConnectionConfig& own, const Location& locati
   });
 }
 
+bool setsForeignKeys(std::string_view sql) {
+  sql::Lexer lexer(sql, kDialect);
+  return lexer.accept("PRAGMA") && lexer.accept("foreign_keys") && !lexer.atEnd();
+}
+
 Error pastedParameterError() {
   return sqliteError(SQLITE_ERROR, "pasted text has put a parameter into a comment or quotes");
 }
@@ -177,12 +182,17 @@ void Session::prepareFor(const Plan& plan) {
   const Verb verb = plan.verb();
   if (verb == Verb::RollbackTo || (verb == Verb::Ddl && startsWithIgnoringCase(plan.sql(), "DROP")))
     cursors_.detachAll();
-  if (!plan.needsNoTransaction()) transaction_.enter();
+  if (!plan.needsNoTransaction()) return transaction_.enter();
+  if (transaction_.isOpen() && setsForeignKeys(plan.sql())) {
+    run_.warn("SQLite ignores " + inQuotes(plan.sql()) +
+              " inside a transaction; put COMMIT before it, or set the connection's property foreign_keys");
+  }
 }
 
 void Session::finish(const Plan& plan) {
   const Verb verb = plan.verb();
   transaction_.noteWork(plan);
+  database_.reclaimTimeout();
   if (verb == Verb::Ddl || verb == Verb::RollbackTo || verb == Verb::Other) catalog_.forget();
   if (dryRun_ && plan.needsNoTransaction()) dryRun_->noteAttachedFiles(database_);
   if (autocommits_ && !holdsAutocommit_ && !transaction_.hasUserSavepoints()) commitWhenFree();

@@ -157,7 +157,8 @@ class CsvParser::Cursor {
 
 CsvParser::CsvParser(CsvDialect dialect, bool trim) : dialect_(std::move(dialect)), trim_(trim) {}
 
-ParsedRecord CsvParser::parse(std::string_view text, bool endsInput, std::vector<Value>& fields, Arena& arena) const {
+[[gnu::flatten]] ParsedRecord CsvParser::parse(std::string_view text, bool endsInput, std::vector<Value>& fields,
+                                               Arena& arena) const {
   const std::size_t before = fields.size();
   const ParsedRecord record = Cursor(*this, text, endsInput, fields, arena).read();
   if (record.status != ParsedRecord::Status::Record) fields.resize(before);
