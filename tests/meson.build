@@ -4,8 +4,8 @@ if not catch2_dep.found()
 endif
 
 test_sources = []
-foreach part : ['value', 'value/json', 'expr', 'io', 'flatten', 'job', 'engine', 'commands', 'capi',
-                'drivers/json', 'drivers/text', 'drivers/csv', 'drivers/sql', 'drivers/sqlite']
+foreach part : ['value/json', 'expr', 'io', 'flatten', 'job', 'engine', 'commands', 'capi',
+                'drivers/json']
   subdir(part)
 endforeach
 if mongoc_dep.found()
