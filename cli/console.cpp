@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace scriptella::cli {
 namespace {
@@ -42,7 +43,8 @@ std::string seconds(std::uint64_t nanos) {
 }
 
 std::string rate(std::uint64_t count, std::uint64_t nanos) {
-  const double perSecond = static_cast<double>(count) * kNanosPerSecond / static_cast<double>(nanos);
+  const double perSecond =
+      static_cast<double>(count) * kNanosPerSecond / static_cast<double>(std::max<std::uint64_t>(nanos, 1));
   return grouped(static_cast<std::uint64_t>(perSecond)) + "/s";
 }
 
@@ -118,6 +120,8 @@ void Console::progress(const Progress& progress) {
     live_ = false;
     return;
   }
+  if (progress.rows < std::exchange(lastRows_, progress.rows)) passStartNanos_ = lastNanos_;
+  lastNanos_ = progress.elapsedNanos;
   const double fraction = progress.inputFraction.value_or(2);
   if (fraction < lastFraction_) {
     startFraction_ = fraction;
@@ -143,7 +147,8 @@ void Console::drawLiveLine(const Progress& progress) {
     bar.resize(kBarWidth, '.');
     text += "[" + bar + "] " + std::to_string(static_cast<int>(fraction * 100)) + "%  ";
   }
-  text += counted(count, progress.rows > 0 ? "row" : "statement") + "  " + rate(count, progress.elapsedNanos);
+  text += counted(count, progress.rows > 0 ? "row" : "statement") + "  " +
+          rate(count, progress.elapsedNanos - passStartNanos_);
   if (fraction > startFraction_) {
     const double left =
         static_cast<double>(progress.elapsedNanos - startNanos_) * (1 - fraction) / (fraction - startFraction_);

@@ -45,6 +45,8 @@ class Console {
   // Where the current input's fraction was first seen, from which the time left is estimated.
   double startFraction_ = 0, lastFraction_ = 2;
   std::uint64_t startNanos_ = 0;
+  // The counts start afresh once `copy` has learnt the columns, and so does the rate.
+  std::uint64_t lastRows_ = 0, lastNanos_ = 0, passStartNanos_ = 0;
 };
 
 }  // namespace scriptella::cli

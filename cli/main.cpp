@@ -18,7 +18,11 @@ namespace fs = std::filesystem;
 
 constexpr int kSucceeded = 0, kFailed = 1, kMissingInput = 2, kRejected = 3, kSignalled = 128;
 
-int complain(int status, const std::string& message) {
+int complain(int status, std::string message) {
+  // A URL in the wrong place may hold a password.
+  if (const std::size_t url = message.find("://"); url != std::string::npos) {
+    message.replace(url, message.find('\n', url) - url, "://...");
+  }
   say("scriptella: " + message);
   return status;
 }
@@ -93,10 +97,7 @@ int runJobs(const CommandLine& line) {
   int status = kSucceeded;
   for (const std::string& file : files) {
     if (isFile(file)) continue;
-    // A URL in the wrong place may hold a password.
-    const std::string shown =
-        file.find("://") == std::string::npos ? file : file.substr(0, file.find("://")) + "://...";
-    status = complain(kMissingInput, "there is no job file " + shown + (line.operands.empty() ? "; see --help" : ""));
+    status = complain(kMissingInput, "there is no job file " + file + (line.operands.empty() ? "; see --help" : ""));
   }
   if (status != kSucceeded) return status;
   for (const std::string& file : files) {

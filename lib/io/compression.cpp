@@ -4,6 +4,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <new>
@@ -18,6 +19,8 @@ constexpr int kGzipWindowBits = MAX_WBITS + 16;
 constexpr int kGzipMemoryLevel = 8;
 // A third of the time of gzip's default level, for a fifth more bytes.
 constexpr int kGzipLevel = 3;
+// Two thirds of the time of the default level, and on records hardly more bytes.
+constexpr int kZstdLevel = 1;
 // zlib counts in 32 bits.
 constexpr std::size_t kMostStepBytes = std::size_t{1} << 30;
 
@@ -116,6 +119,9 @@ class ZstdSource final : public Decompressor {
     ZSTD_inBuffer in{unread_.data(), unread_.size(), 0};
     ZSTD_outBuffer out{into, most, 0};
     const std::size_t result = ZSTD_decompressStream(context_.get(), &out, &in);
+    if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge) {
+      throw DamagedInput("its zstd window is over the limit of 128 MiB; compress it again without --long");
+    }
     if (ZSTD_isError(result) != 0) fault_ = ZSTD_getErrorName(result);
     atMemberEnd_ = result == 0;
     unread_.remove_prefix(in.pos);
@@ -151,6 +157,7 @@ class ZstdCompressor final : public Compressor {
  public:
   ZstdCompressor() {
     if (!context_) throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, kZstdLevel);
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
   }
 

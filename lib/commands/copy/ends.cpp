@@ -133,6 +133,11 @@ bool End::flag(const std::string& name, bool otherwise) const {
   return found == properties.end() ? otherwise : parseFlag(found->second).value_or(otherwise);
 }
 
+bool rewritesSource(const Request& request) {
+  const std::string &source = request.source.path, &target = request.target.path;
+  return request.source.isFile() && !source.empty() && !target.empty() && realPath(source) == realPath(target);
+}
+
 Request requestFor(const CopyOptions& options) {
   Request request{.folder = workingFolder(), .query = options.query, .key = options.key};
   request.source = endOf(options.source, options.from, "--from", options.in, request.folder);
@@ -141,6 +146,8 @@ Request requestFor(const CopyOptions& options) {
   request.ifTableExists = choiceOf(options, request.target);
   applySourceOptions(options, request);
   request.table = tableOf(options, request);
+  refuseIf(rewritesSource(request) && (!request.target.flag("atomic", true) || request.target.flag("flush", false)),
+           "with --out=atomic=false or --out=flush=true, the target would overwrite the source before it is read");
 
   const std::string& path = request.source.path;
   if (!path.empty() && !pathExists(path) && !(request.source.isFile() && isPattern(path, request.folder))) {

@@ -36,6 +36,9 @@ struct Request {
   bool findsNumbers = false;  // In the text of a CSV source.
 };
 
+// Whether both ends are one file.
+bool rewritesSource(const Request& request);
+
 // Throws CommandError.
 Request requestFor(const CopyOptions& options);
 

@@ -117,6 +117,16 @@ void checkColumns(const Request& request, const SourceProfile& profile) {
   if (profile.hasRows || !profile.columns.empty()) checkKeys(request, profile);
 }
 
+bool rowsMayLackNames(const Request& request) {
+  if (request.source.isSql()) return withoutTerminator(request.query).find(';') != std::string_view::npos;
+  return request.source.type == End::Type::Csv && !request.source.flag("headers", true);
+}
+
+std::string_view withoutTerminator(std::string_view sql) {
+  while ((sql = trimmed(sql)).ends_with(';')) sql.remove_suffix(1);
+  return sql;
+}
+
 Step sourceQuery(const Request& request, std::vector<Step> children) {
   Step query{kSourceId, request.query, {}, true, std::move(children)};
   if (request.source.type == End::Type::Mongodb) {

@@ -31,6 +31,10 @@ std::string identityIn(End::Type target, const std::string& name);
 // Throws Error for names that are empty, repeated or the same to the target, and for a key that some record lacks.
 void checkColumns(const Request& request, const SourceProfile& profile);
 
+// Whether a row may not even have some of the columns: a record without a header, or a row of a later statement.
+bool rowsMayLackNames(const Request& request);
+std::string_view withoutTerminator(std::string_view sql);
+
 // The query that reads the source.
 Step sourceQuery(const Request& request, std::vector<Step> children);
 

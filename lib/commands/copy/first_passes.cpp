@@ -2,6 +2,7 @@
 #include "commands/copy/first_passes.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "io/path.hpp"
 #include "value/ascii.hpp"
@@ -31,18 +32,26 @@ std::string textOfVariable(Call& call, std::string_view name) {
   return call.textOf(call.variable(name).value_or(Value()));
 }
 
-std::string_view withoutTerminator(std::string_view sql) {
-  while ((sql = trimmed(sql)).ends_with(';')) sql.remove_suffix(1);
-  return sql;
-}
-
 // Whether the names are all that the job needs, and every row has the same.
 bool firstRowTellsAll(const Request& request) {
   const End& source = request.source;
-  if (source.isSql())
-    return request.target.isFile() && withoutTerminator(request.query).find(';') == std::string_view::npos;
+  if (source.isSql()) return request.target.isFile() && !rowsMayLackNames(request);
   return source.type == End::Type::Csv && request.target.isFile() && !request.findsNumbers &&
          source.flag("headers", true) && !isPattern(source.path, request.folder);
+}
+
+Survey::Naming namingOf(const End& source) {
+  if (source.hasDocuments()) return Survey::Naming::Documents;
+  if (source.isSql()) return Survey::Naming::Sql;
+  return source.flag("headers", true) ? Survey::Naming::Headers : Survey::Naming::Positions;
+}
+
+// Every share of a partitioned copy must find the same columns and types. It counts only its own rejected records.
+End unshared(End source) {
+  if (!source.flag("partitioned", false)) return source;
+  source.properties.erase("partitioned");
+  source.properties["max_rejects"] = std::to_string(std::numeric_limits<std::int64_t>::max());
+  return source;
 }
 
 void addColumn(SourceProfile& profile, const std::string& name) {
@@ -95,7 +104,7 @@ ExistingTable FirstPasses::inspectTarget() {
 }
 
 SourceProfile FirstPasses::survey(const End& source, Step query, Survey::Extent extent) {
-  Survey survey(extent, source.hasDocuments(), source.type == End::Type::Csv && !source.flag("headers", true));
+  Survey survey(extent, namingOf(source));
   try {
     run(source, std::move(query), survey.driver());
   } catch (const Error&) {
@@ -110,7 +119,7 @@ SourceProfile FirstPasses::surveySource() {
     spooled_ = file.spooled(context_.waiter);
   }
   const auto extent = firstRowTellsAll(request_) ? Survey::Extent::FirstRow : Survey::Extent::AllRows;
-  SourceProfile profile = survey(source, sourceQuery(request_, {}), extent);
+  SourceProfile profile = survey(unshared(source), sourceQuery(request_, {}), extent);
   if (profile.hasRows || source.hasDocuments()) return profile;
   if (source.isSql()) return sqlResultColumns();
   return source.flag("headers", true) ? csvHeaders() : profile;
@@ -118,7 +127,7 @@ SourceProfile FirstPasses::surveySource() {
 
 // With no row to show them, the headers are read as records.
 SourceProfile FirstPasses::csvHeaders() {
-  End source = request_.source;
+  End source = unshared(request_.source);
   source.properties["headers"] = "false";
   source.properties.erase("null_string");
   SourceProfile profile;

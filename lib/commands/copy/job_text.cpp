@@ -40,6 +40,15 @@ std::string escaped(std::string_view text, std::string_view special, const Spell
 
 std::string withBackslash(const std::string& special) { return special.size() == 1 ? "\\" + special : special; }
 
+// The one reference that a path or property of a copy can hold, so that each share has a file of its own.
+template <typename Spell>
+std::string keepingShareIndex(std::string_view text, const Spell& spell) {
+  constexpr std::string_view kIndex = "${partition.index}";
+  const std::size_t at = text.find(kIndex);
+  if (at == std::string_view::npos) return spell(text);
+  return spell(text.substr(0, at)).append(kIndex) + keepingShareIndex(text.substr(at + kIndex.size()), spell);
+}
+
 std::string propertyValue(std::string_view value) {
   std::string text;
   for (std::size_t i = 0; i < value.size(); ++i) {
@@ -84,12 +93,13 @@ std::optional<std::string> passwordReference(const std::string& id, const std::s
 std::string connectionXml(const JobOutline::Connection& connection, Passwords passwords) {
   const End& end = connection.end;
   std::string xml = "  <connection" + attribute("id", connection.id) + attribute("driver", driverOf(end.type)) +
-                    attribute("url", literalText(end.url)) + attribute("user", literalText(end.user));
+                    attribute("url", keepingShareIndex(end.url, literalText)) +
+                    attribute("user", literalText(end.user));
   std::string content;
   const auto addProperty = [&](const std::string& name, const std::string& value) {
     content += "    " + xmlContent(escaped(name, "\\ :=#!", withBackslash) + "=" + value) + "\n";
   };
-  for (const auto& [name, value] : end.properties) addProperty(name, propertyValue(value));
+  for (const auto& [name, value] : end.properties) addProperty(name, keepingShareIndex(value, propertyValue));
   for (const auto& [name, value] : end.passwords) {
     const std::optional<std::string> reference = passwordReference(connection.id, name, value, passwords);
     if (name == "password") {
@@ -104,9 +114,11 @@ std::string connectionXml(const JobOutline::Connection& connection, Passwords pa
 std::string stepXml(const Step& step, const std::string& indent) {
   const std::string tag = step.isQuery ? "query" : "script";
   std::string xml = indent + "<" + tag + attribute("connection-id", step.connection) + attribute("if", step.condition);
+  const std::string handler =
+      step.ignoredCodes.empty() ? "" : "<onerror" + attribute("codes", step.ignoredCodes) + "/>";
   // One line has no blanks around it, which would be data under `trim=false`.
   if (!step.isQuery && step.text.find('\n') == std::string::npos) {
-    return xml + ">" + xmlContent(step.text) + "</" + tag + ">\n";
+    return xml + ">" + xmlContent(step.text) + handler + "</" + tag + ">\n";
   }
   std::string text = xmlContent(step.text);
   // A query is the user's own text, in which a line break may be inside quotes.
@@ -115,7 +127,7 @@ std::string stepXml(const Step& step, const std::string& indent) {
   }
   xml += text.empty() ? ">\n" : ">\n" + indent + "  " + text + "\n";
   for (const Step& child : step.children) xml += stepXml(child, indent + "  ");
-  return xml + indent + "</" + tag + ">\n";
+  return xml + indent + handler + "</" + tag + ">\n";
 }
 
 }  // namespace

@@ -39,6 +39,7 @@ struct Step {
   std::string condition{};
   bool isQuery = false;
   std::vector<Step> children{};
+  std::string ignoredCodes{};  // Of a script's errors.
 };
 
 enum class Passwords { Included, FromEnvironment };

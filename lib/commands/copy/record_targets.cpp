@@ -3,6 +3,7 @@
 
 #include "commands/copy/database_url.hpp"
 #include "commands/copy/targets.hpp"
+#include "value/ascii.hpp"
 #include "value/errors.hpp"
 
 namespace scriptella::copy {
@@ -24,10 +25,34 @@ std::string csvHeader(const Fields& fields) {
   return joined(names, ",");
 }
 
-std::string csvRecord(const Fields& fields) {
+std::string csvRecord(const Request& request, const Fields& fields) {
+  // Without a text for null, a reference to a name that the row lacks would be written as it stands.
+  const Properties& properties = request.target.properties;
+  const bool guards =
+      rowsMayLackNames(request) && !properties.contains("null_string") && !properties.contains("format.null_string");
   std::vector<std::string> references;
-  for (const Field& field : fields) references.push_back("${" + field.value + "}");
+  for (const Field& field : fields) {
+    references.push_back("${" + (guards ? "text:ifNull(" + field.value + ")" : field.value) + "}");
+  }
   return joined(references, ",");
+}
+
+// `format.NAME.OPTION` goes by the name as a reference spells it, which for a document's field is `row.NAME`.
+void respellFormats(Properties& properties, const Fields& fields) {
+  constexpr std::string_view kFormat = "format.";
+  for (const auto& [key, value] : Properties(properties)) {
+    const std::size_t option = key.rfind('.');
+    if (!key.starts_with(kFormat) || option < kFormat.size()) continue;
+    const std::string name = lowerAscii(key.substr(kFormat.size(), option - kFormat.size()));
+    for (const Field& field : fields) {
+      if (lowerAscii(field.name) != name || field.value == field.name) continue;
+      if (field.value != "row." + field.name) {
+        throw Error("--out=" + key + " cannot reach a column of that name; rename it, or adapt --print-job");
+      }
+      properties.erase(key);
+      properties[std::string(kFormat) + field.value + key.substr(option)] = value;
+    }
+  }
 }
 
 std::string boundMember(const Field& field) { return jsonString(field.name) + ": " + mongodbBinding(field.value); }
@@ -61,11 +86,14 @@ Step mongodbCommand(const std::string& name, const std::string& argument, const 
   return {kTargetId, "{operation: \"db.runCommand\", data: {" + name + ": " + mongodbString(argument) + more + "}}"};
 }
 
-// Without an index, each record would be sought in the whole collection.
+// Without an index, each record would be sought in the whole collection. One that is there already will do.
 Step keyIndex(const Request& request, const Fields& keys) {
   const std::string order = objectOf(keys, [](const Field& field) { return jsonString(field.name) + ": 1"; });
-  return mongodbCommand("createIndexes", request.table,
-                        ", indexes: [{name: \"copy_key\", unique: true, key: " + order + "}]");
+  constexpr const char* kIndexConflicts = "85,86";
+  const std::string name = mongodbString(joined(request.key, "_1_") + "_1");
+  Step step = mongodbCommand("createIndexes", request.table, ", indexes: [{name: " + name + ", key: " + order + "}]");
+  step.ignoredCodes = kIndexConflicts;
+  return step;
 }
 
 }  // namespace
@@ -85,10 +113,20 @@ JobOutline jsonJob(const Request& request, const SourceProfile& profile) {
 
 JobOutline csvJob(const Request& request, const SourceProfile& profile) {
   JobOutline job = connectionsOf(request);
-  if (!profile.columns.empty() && request.target.flag("headers", true)) {
-    job.steps.push_back({kTargetId, csvHeader(fieldsOf(request, profile))});
+  const Fields fields = fieldsOf(request, profile);
+  respellFormats(job.connections.front().end.properties, fields);
+  const auto record = [&](const Fields& each) { return csvRecord(request, each); };
+  job.steps.push_back(sourceQuery(request, recordScripts(request, profile, record)));
+  if (fields.empty() || !request.target.flag("headers", true)) return job;
+
+  // A query reads what the job has written to its file, so there the header must wait until the query has begun.
+  if (!rewritesSource(request)) {
+    job.steps.insert(job.steps.begin(), {kTargetId, csvHeader(fields)});
+  } else if (std::vector<Step>& children = job.steps.front().children; profile.hasRows) {
+    children.insert(children.begin(), {kTargetId, csvHeader(fields), "rownum == 1"});
+  } else {
+    job.steps.push_back({kTargetId, csvHeader(fields)});
   }
-  job.steps.push_back(sourceQuery(request, recordScripts(request, profile, csvRecord)));
   return job;
 }
 

@@ -31,7 +31,7 @@ constexpr std::array<TypeRule, 9> kTypeRules{{
 }};
 
 // What a column does to the values that it is given.
-enum class Storage { Text, Integer, Number, AsGiven };
+enum class Storage { Text, Integer, Number, Json, AsGiven };
 
 class SqlTarget {
  public:
@@ -104,6 +104,7 @@ class SqlTarget {
     }
     if (type == "smallint" || type == "integer" || type == "bigint") return Storage::Integer;
     if (type == "numeric" || type == "real" || type == "double precision") return Storage::Number;
+    if (type == "json" || type == "jsonb") return Storage::Json;
     return type == "text" || type == "character" || type == "character varying" ? Storage::Text : Storage::AsGiven;
   }
 
@@ -130,9 +131,17 @@ class SqlTarget {
           (field.classes - kTexts - ClassSet{Nested}).empty() && (isSqlite_ || !field.classes.hasAny({Nested}));
       return "?{" + field.value + (bindsAsText ? "}" : ".toString()}");
     }
-    const bool emptyIsNull =
-        request_.findsNumbers && field.classes.hasAny({EmptyText}) && !(isSqlite_ && storage == Storage::AsGiven);
-    return "?{" + (emptyIsNull ? "text:nullIf(" + field.value + ", '')" : field.value) + "}";
+    // PostgreSQL reads text as a literal of the column's type, so `20240305` fills a date only while it is text.
+    const bool readsLiteral = !isSqlite_ && (storage == Storage::Json || storage == Storage::AsGiven);
+    if (request_.source.type == End::Type::Csv) {
+      const std::string& value = readsLiteral ? field.raw : field.value;
+      const bool emptyIsNull = request_.findsNumbers && !(isSqlite_ && storage == Storage::AsGiven) &&
+                               (readsLiteral ? field.rawClasses : field.classes).hasAny({EmptyText});
+      return "?{" + (emptyIsNull ? "text:nullIf(" + value + ", '')" : value) + "}";
+    }
+    const ClassSet boundAsJson = request_.source.isSql() ? kTexts | ClassSet{Nested} : ClassSet{Nested};
+    const bool needsJson = storage == Storage::Json && !(field.classes - boundAsJson).empty();
+    return "?{" + (needsJson ? "json:stringify(" + field.value + ")" : field.value) + "}";
   }
 
   [[nodiscard]] std::string keyList() const {

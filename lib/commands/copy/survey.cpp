@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "driver/connection.hpp"
+#include "value/ascii.hpp"
 
 namespace scriptella::copy {
 namespace {
@@ -75,7 +76,7 @@ class Survey::Target final : public CompiledConnection {
 
   std::unique_ptr<PreparedScript> prepareScript(const SourceText& /*source*/, Compiler& /*compiler*/) override {
     auto script = std::make_unique<PreparedScript>();
-    if (survey_.documents_) {
+    if (survey_.naming_ == Naming::Documents) {
       script->statements.push_back(std::make_unique<DocumentShape>());
     } else {
       script->statements.push_back(std::make_unique<RowShape>());
@@ -95,6 +96,10 @@ class Survey::Target final : public CompiledConnection {
     return {effects.size()};
   }
   [[nodiscard]] Batching batching() const override { return {Batching::Mode::Append}; }
+  void prepareCommit() override {
+    survey_.ended_ = true;
+    throw Error("the survey is complete");
+  }
 
  private:
   Survey& survey_;
@@ -114,7 +119,7 @@ void Survey::add(std::string_view shape) {
   }
   profile_.hasRows = true;
   ++shapesAdded_;
-  documents_ ? addDocument(shape) : addRow(shape);
+  naming_ == Naming::Documents ? addDocument(shape) : addRow(shape);
 }
 
 void Survey::addDocument(std::string_view shape) {
@@ -132,16 +137,30 @@ void Survey::addDocument(std::string_view shape) {
   }
 }
 
+// `ID` in one file of a pattern is the `id` of an earlier one, unless the header has both.
+std::vector<std::string> Survey::spelledAsFirstSeen(std::vector<std::string> header) {
+  std::unordered_map<std::string, int> counts;
+  for (const std::string& name : header) ++counts[lowerAscii(name)];
+  for (std::string& name : header) {
+    const std::string lower = lowerAscii(name);
+    const std::string& first = firstSpellings_.emplace(lower, name).first->second;
+    if (counts[lower] == 1 && !positions_.contains(name)) name = first;
+  }
+  return header;
+}
+
 void Survey::addRow(std::string_view shape) {
   const Columns& columns = *take<ColumnsMark>(shape).columns;
-  std::vector<std::string> numbers;
-  for (std::size_t slot = 0; byPosition_ && slot < shape.size(); ++slot) numbers.push_back(std::to_string(slot + 1));
-  const std::vector<std::string>& names = byPosition_ ? numbers : columns.names();
+  std::vector<std::string> names = naming_ == Naming::Headers ? spelledAsFirstSeen(columns.names()) : columns.names();
+  if (naming_ == Naming::Positions) {
+    names.clear();
+    while (names.size() < shape.size()) names.push_back(std::to_string(names.size() + 1));
+  }
   std::unordered_set<std::string_view> seen;
   for (std::size_t position = 0; position < names.size(); ++position) {
     const std::string& name = names[position];
     std::vector<std::string>& repeated = profile_.repeatedNames;
-    if (!seen.insert(name).second && std::ranges::find(repeated, name) == repeated.end()) repeated.push_back(name);
+    if (!seen.insert(name).second && repeated.empty()) repeated.push_back(name);
     const bool isNew = !positions_.contains(name);
     SourceColumn& column =
         note(name, position < shape.size() ? static_cast<ValueClass>(shape[position]) : ValueClass::Null);

@@ -34,15 +34,15 @@ struct SourceProfile {
 class Survey {
  public:
   enum class Extent { FirstRow, AllRows };
+  // Where the names come from. Those of CSV headers match in any case, and positions are named 1, 2 and so on.
+  enum class Naming { Documents, Sql, Headers, Positions };
 
-  // With `byPosition`, the columns of a row are named 1, 2 and so on.
-  Survey(Extent extent, bool documents, bool byPosition)
-      : extent_(extent), documents_(documents), byPosition_(byPosition) {}
+  Survey(Extent extent, Naming naming) : extent_(extent), naming_(naming) {}
 
   // Each script on a connection of this driver adds the innermost row. The survey must outlive the job.
-  // Once it has seen enough, the script fails and `isComplete` holds.
+  // Once it has seen enough, the job fails, so that it keeps and says nothing, and `isComplete` holds.
   [[nodiscard]] Driver driver();
-  [[nodiscard]] bool isComplete() const noexcept { return extent_ == Extent::FirstRow && profile_.hasRows; }
+  [[nodiscard]] bool isComplete() const noexcept { return ended_ || (extent_ == Extent::FirstRow && profile_.hasRows); }
   [[nodiscard]] SourceProfile profile() const;
 
  private:
@@ -55,12 +55,15 @@ class Survey {
   void add(std::string_view shape);
   void addDocument(std::string_view shape);
   void addRow(std::string_view shape);
+  std::vector<std::string> spelledAsFirstSeen(std::vector<std::string> header);
   SourceColumn& note(std::string_view name, ValueClass valueClass);
 
   const Extent extent_;
-  const bool documents_, byPosition_;
+  const Naming naming_;
+  bool ended_ = false;
   SourceProfile profile_;
   std::unordered_map<std::string, std::size_t, ShapeHash, std::equal_to<>> positions_;
+  std::unordered_map<std::string, std::string> firstSpellings_;  // By the name in lower case.
   std::vector<std::uint64_t> presences_;  // For each column: in how many of the shapes that were added it has a value.
   std::uint64_t shapesAdded_ = 0;
   std::unordered_set<std::string, ShapeHash, std::equal_to<>> knownShapes_;
