@@ -35,7 +35,7 @@ bool isMemberPath(const std::vector<std::string_view>& parts) {
          std::none_of(parts.begin(), parts.end(), [](std::string_view part) { return part.empty(); });
 }
 
-Value undefined(Frame& frame, NameUse& use) {
+[[gnu::noinline]] Value undefined(Frame& frame, NameUse& use) {
   frame.scope.noteUndefined(use.name);
   frame.lastUndefined = &use;
   return {};
@@ -46,18 +46,23 @@ class Variable {
  public:
   Variable(const std::string& name, int local) : name_(name), local_(local) {}
 
-  // A program's variable or a record's key may be assigned while its value is in use, so only a property's is borrowed.
-  bool read(Frame& frame, Value& value) const {
-    if (const Value* const own = local_ == Symbols::kNotLocal ? nullptr : frame.locals->find(local_)) {
-      value = *own;
-      return true;
-    }
+  // Where the value lies, or null. `rowData` is false only for a property.
+  [[gnu::always_inline]] Scope::Found locate(Frame& frame) const {
+    if (const Value* const own = local_ == Symbols::kNotLocal ? nullptr : frame.locals->find(local_))
+      return {own, true};
     const Scope::Found found = frame.scope.find(name_);
-    if (found.value == nullptr) return false;
     frame.rowData |= found.rowData;
-    value = found.rowData ? *found.value : found.value->borrowed();
-    return true;
+    return found;
   }
+
+  bool read(Frame& frame, Value& value) const {
+    const Scope::Found found = locate(frame);
+    if (found.value != nullptr) value = valueOf(found);
+    return found.value != nullptr;
+  }
+
+  // A program's variable or a record's key may be assigned while its value is in use, so only a property's is borrowed.
+  static Value valueOf(Scope::Found found) { return found.rowData ? *found.value : found.value->borrowed(); }
 
   void assign(Frame& frame, const Value& value) const {
     if (local_ == Symbols::kNotLocal) {
@@ -71,18 +76,20 @@ class Variable {
   int local_;
 };
 
+[[gnu::noinline]] Value followByValue(Value value, std::span<const Member> members, const TimeZone& zone) {
+  for (const Member& member : members) value = member.of(value, zone);
+  return value;
+}
+
 // `members`, one after the other. Nothing is copied on the way through maps and lists.
-Value follow(const Value& start, std::span<const Member> members, const TimeZone& zone) {
+[[gnu::always_inline]] inline Value follow(const Value& start, std::span<const Member> members, const Scope& scope) {
   const Value* owner = &start;
-  auto member = members.begin();
-  for (; member != members.end() && owner->isContainer(); ++member) {
-    const Value* const next = member->in(*owner);
-    if (next == nullptr) break;
+  for (auto member = members.begin(); member != members.end(); ++member) {
+    const Value* const next = owner->isContainer() ? member->in(*owner) : nullptr;
+    if (next == nullptr) return owner->isMap() ? Value() : followByValue(*owner, {member, members.end()}, scope.zone());
     owner = next;
   }
-  Value value = *owner;
-  for (; member != members.end(); ++member) value = member->of(value, zone);
-  return value;
+  return *owner;
 }
 
 class SimpleName final : public Node {
@@ -90,13 +97,10 @@ class SimpleName final : public Node {
   SimpleName(const std::string& name, int local, NameUse& use) : variable_(name, local), use_(use) {}
 
   Value evaluate(Frame& frame) const override {
-    Value value;
-    if (variable_.read(frame, value)) {
-      use_.wasDefined.raise();
-    } else {
-      undefined(frame, use_);
-    }
-    return value;
+    const Scope::Found found = variable_.locate(frame);
+    if (found.value == nullptr) return undefined(frame, use_);
+    use_.wasDefined.raise();
+    return Variable::valueOf(found);
   }
   [[nodiscard]] bool isName() const override { return true; }
   [[nodiscard]] bool isAssignable() const override { return true; }
@@ -119,19 +123,10 @@ class Path final : public Node {
   }
 
   Value evaluate(Frame& frame) const override {
-    Value value;
-    bool found = prefixes_.front().read(frame, value);
-    if (found && hasMembers(value)) {
-      use_.wasDefined.raise();
-      return follow(value, members_, frame.scope.zone());
-    }
-    for (std::size_t i = 0; i < members_.size(); ++i) {
-      value = members_[i].of(value, frame.scope.zone());
-      found = !value.isNull() || prefixes_[i + 1].read(frame, value);
-    }
-    if (!found) return undefined(frame, use_);
+    const Scope::Found root = prefixes_.front().locate(frame);
+    if (root.value == nullptr || !hasMembers(*root.value)) return evaluateDotted(frame, root);
     use_.wasDefined.raise();
-    return value;
+    return follow(*root.value, members_, frame.scope);
   }
 
   [[nodiscard]] bool isName() const override { return true; }
@@ -142,12 +137,25 @@ class Path final : public Node {
       Value root;
       if (!prefixes_[i].read(frame, root) || !root.isContainer()) continue;
       const auto between = std::span(members_).subspan(i, members_.size() - i - 1);
-      return members_.back().assign(follow(root, between, frame.scope.zone()), value);
+      return members_.back().assign(follow(root, between, frame.scope), value);
     }
     prefixes_.back().assign(frame, value);
   }
 
  private:
+  // Where a member gives nothing, the name so far is tried as a variable.
+  [[gnu::noinline]] Value evaluateDotted(Frame& frame, Scope::Found root) const {
+    Value value = root.value != nullptr ? Variable::valueOf(root) : Value();
+    bool found = false;
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+      value = members_[i].of(value, frame.scope.zone());
+      found = !value.isNull() || prefixes_[i + 1].read(frame, value);
+    }
+    if (!found) return undefined(frame, use_);
+    use_.wasDefined.raise();
+    return value;
+  }
+
   std::vector<Variable> prefixes_;  // `a`, `a.b`, `a.b.c`.
   std::vector<Member> members_;     // `b`, `c`.
   NameUse& use_;
@@ -168,7 +176,7 @@ class Lookup {
     if (whole_.read(frame, value)) return true;
     Value root;
     if (!root_ || !root_->read(frame, root) || !hasMembers(root)) return false;
-    value = follow(root, members_, frame.scope.zone());
+    value = follow(root, members_, frame.scope);
     return true;
   }
 

@@ -87,16 +87,19 @@ class CallSite {
   CallSite(const Builtin& builtin, const Nodes& arguments) : builtin_(builtin) {
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       parameters_[i] = parameterAt(builtin, i);
+      takesAnyValues_ &= parameters_[i] == 'v';
       const Value* const constant = arguments[i]->constant();
       if (constant != nullptr && constant->isText()) precompile(parameters_[i], constant->chars());
     }
   }
 
   Value call(const Value& self, const Nodes& arguments, Frame& frame) const {
-    std::array<Value, kMostArguments> values;
-    for (std::size_t i = 0; i < arguments.size(); ++i) values[i] = arguments[i]->evaluate(frame);
+    const std::size_t count = arguments.size();
+    const auto argument = [&](std::size_t i) { return i < count ? arguments[i]->evaluate(frame) : Value(); };
+    std::array<Value, kMostArguments> values{argument(0), argument(1), argument(2)};
     try {
-      return invoke(self, std::span(values.data(), arguments.size()), frame.scope.zone());
+      if (takesAnyValues_) return builtin_.call({self, std::span(values.data(), count), frame.scope.zone()});
+      return invoke(self, std::span(values.data(), count), frame.scope.zone());
     } catch (Error& error) {
       error.diagnostic().message.insert(0, std::string(builtin_.name) + ": ");
       throw;
@@ -113,7 +116,7 @@ class CallSite {
     }
   }
 
-  [[nodiscard]] Value invoke(const Value& self, std::span<Value> values, const TimeZone& zone) const {
+  [[nodiscard, gnu::noinline]] Value invoke(const Value& self, std::span<Value> values, const TimeZone& zone) const {
     Invocation invocation{self, values, zone, regex_.get(), datePattern_.get()};
     for (std::size_t i = 0; i < values.size(); ++i) {
       convertArgument(parameters_[i], values[i], zone);
@@ -127,6 +130,7 @@ class CallSite {
 
   const Builtin& builtin_;
   std::array<char, kMostArguments> parameters_{};
+  bool takesAnyValues_ = true;
   std::unique_ptr<const Regex> regex_;
   std::unique_ptr<const DatePattern> datePattern_;
 };
@@ -155,6 +159,8 @@ class MethodCall final : public Node {
       changesReceiver |= method->effect == Builtin::Effect::ChangesReceiver;
       exists_ = true;
     }
+    const Value* const key = name == "get" && arguments_.size() == 1 ? arguments_.front()->constant() : nullptr;
+    if (key != nullptr && key->isText()) gottenKey_.emplace(key->chars());
     if (!changesReceiver) constantReceiver_ = receiver_->constant();
   }
 
@@ -164,8 +170,11 @@ class MethodCall final : public Node {
     if (frame.lastUndefined == nullptr) {
       frame.lastUndefined = undefinedBefore;
     } else if (receiver_->isName()) {
-      throw Error("the variable " + inQuotes(frame.lastUndefined->name) + " is undefined, so it has no method " +
-                  name_ + "()");
+      throwUndefined(*frame.lastUndefined);
+    }
+    if (gottenKey_ && self.isMap()) {
+      const Value* const found = self.find(*gottenKey_);
+      return found != nullptr ? *found : Value();
     }
     if (self.isNull() && exists_) return {};
     const std::optional<CallSite>& site = sites_[static_cast<std::size_t>(receiverOf(self))];
@@ -173,8 +182,12 @@ class MethodCall final : public Node {
   }
 
  private:
+  [[noreturn, gnu::noinline]] void throwUndefined(const NameUse& use) const {
+    throw Error("the variable " + inQuotes(use.name) + " is undefined, so it has no method " + name_ + "()");
+  }
+
   // Java's jobs read a handler's error through getters too.
-  [[nodiscard]] Value callUnlisted(const Value& self) const {
+  [[nodiscard, gnu::noinline]] Value callUnlisted(const Value& self) const {
     if (self.form() == Form::ErrorText && arguments_.empty() && !memberOfGetter(name_).empty()) {
       return errorMember(self, memberOfGetter(name_));
     }
@@ -202,6 +215,7 @@ class MethodCall final : public Node {
   const Nodes arguments_;
   std::array<std::optional<CallSite>, kReceiverCount> sites_;
   const Value* constantReceiver_ = nullptr;
+  std::optional<Key> gottenKey_;  // Of `get('key')`.
   bool exists_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include "expr/regex.hpp"
 #include "expr/scratch.hpp"
 #include "scriptella/errors.hpp"
+#include "value/json/key_tags.hpp"
 #include "value/text.hpp"
 
 namespace scriptella::expr {
@@ -144,6 +145,7 @@ class Comparison final : public Test {
 struct Equality {
   bool operator()(const Value& a, const Value& b, const TimeZone& zone) const {
     if (a.kind() == Kind::Integer && b.kind() == Kind::Integer) return (a.asInteger() == b.asInteger()) == wanted;
+    if (a.isText() && b.isText()) return sameText(a.chars(), b.chars()) == wanted;
     return looselyEqual(a, b, zone) == wanted;
   }
   bool wanted;

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "value/errors.hpp"
+#include "value/json/key_tags.hpp"
 
 namespace scriptella {
 
@@ -51,7 +52,7 @@ void Flattener::walk(Node& node, const Value& container, const Visit& visit) {
     Node* inner = nullptr;
     if (isMap) {
       const std::string_view key = container.keyAt(i).chars();
-      if (*guess == nullptr || (*guess)->key != key) *guess = &child(node, key);
+      if (*guess == nullptr || !sameText((*guess)->key, key)) *guess = &child(node, key);
       inner = *guess;
       guess = &inner->nextMember;
     } else {

@@ -5,6 +5,7 @@
 
 #include "scriptella/errors.hpp"
 #include "value/arena.hpp"
+#include "value/json/key_tags.hpp"
 #include "value/number.hpp"
 #include "value/storage.hpp"
 
@@ -43,14 +44,23 @@ const Value* probe(const Container& map, std::uint32_t hash, Matches matches) {
   return nullptr;
 }
 
+[[gnu::noinline]] const Value* findHashed(const Container& map, const Key& key) noexcept {
+  return probe(map, key.hash, [&](const Value& item) { return item.isText() && sameText(item.chars(), key.text); });
+}
+
+// Its top byte is the key's tag.
+std::uint32_t hashOfText(std::string_view text) noexcept {
+  constexpr std::uint32_t kTagBits = 0xFF000000;
+  return (sketchOfKey(text) & kTagBits) | (static_cast<std::uint32_t>(std::hash<std::string_view>{}(text)) & ~kTagBits);
+}
+
 std::span<const Value> itemsOf(const Value& container) {
   return {container.elements().data(), container.size() * (container.isMap() ? 2 : 1)};
 }
 
 }  // namespace
 
-Key::Key(std::string_view keyText)
-    : text(keyText), hash(static_cast<std::uint32_t>(std::hash<std::string_view>{}(keyText))) {}
+Key::Key(std::string_view keyText) : text(keyText), hash(hashOfText(keyText)) {}
 
 void detail::indexMembers(const Container& map, std::uint32_t* index, std::size_t first) {
   const std::size_t mask = indexSizeFor(map.size) - 1;
@@ -148,10 +158,14 @@ Value Value::list() { return Storage::create(Kind::List); }
 Value Value::map() { return Storage::create(Kind::Map); }
 
 const Value* Value::findIndexed(const Key& key) const noexcept {
-  return probe(container(), key.hash, [&](const Value& item) { return item.isText() && item.chars() == key.text; });
+  if (size() > kLargestScannedMap) return findHashed(container(), key);
+  return findTagged(container(), key.text, tagOfSketch(key.hash));
 }
 
 const Value* Value::findKey(const Value& key) const {
+  if (container().index != nullptr && size() <= kLargestScannedMap) {
+    return key.isText() ? findTagged(container(), key.chars(), tagOfSketch(sketchOfKey(key.chars()))) : nullptr;
+  }
   if (key.isText()) return find(key.chars());
   if (container().index != nullptr) {
     return probe(container(), hashOf(key), [&](const Value& item) { return sameKey(item, key); });

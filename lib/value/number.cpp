@@ -35,6 +35,32 @@ bool comparesAsDouble(const Value& number) {
   return number.kind() == Kind::Double;
 }
 
+// The nearest double of a decimal with few digits and no exponent; no other such decimal has the same. NaN for others.
+double nearestToShortDecimal(std::string_view text) noexcept {
+  constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
+  if (text.size() > kDoubleDigits) return kNone;
+  const bool negative = text.starts_with('-');
+  std::int64_t coefficient = 0;
+  std::size_t scale = 0;
+  for (std::size_t i = negative ? 1 : 0; i < text.size(); ++i) {
+    if (isDigit(text[i])) {
+      coefficient = coefficient * 10 + (text[i] - '0');
+    } else if (text[i] == '.') {
+      scale = text.size() - 1 - i;
+    } else {
+      return kNone;
+    }
+  }
+  const double magnitude = static_cast<double>(coefficient) / kExactPowersOfTen[scale];
+  return negative ? -magnitude : magnitude;
+}
+
+// A double that is ordered among others like it just as the number's digits are, or NaN.
+double comparableDouble(const Value& number) noexcept {
+  if (number.kind() == Kind::Decimal) return nearestToShortDecimal(number.chars());
+  return comparesAsDouble(number) ? nearestDouble(number) : std::numeric_limits<double>::quiet_NaN();
+}
+
 }  // namespace
 
 std::optional<Value> parseJsonNumber(std::string_view text) noexcept {
@@ -64,7 +90,9 @@ Value Value::number(std::string_view digits) {
 
 std::partial_ordering compareNumbers(const Value& a, const Value& b) {
   if (a.kind() == Kind::Integer && b.kind() == Kind::Integer) return a.asInteger() <=> b.asInteger();
-  if (comparesAsDouble(a) && comparesAsDouble(b)) return nearestDouble(a) <=> nearestDouble(b);
+  const std::partial_ordering quick = comparableDouble(a) <=> comparableDouble(b);
+  if (quick != std::partial_ordering::unordered) return quick;
+  if (a.kind() == Kind::Double && b.kind() == Kind::Double) return quick;
   if (!isFinite(a)) return a.asDouble() <=> 0.0;
   if (!isFinite(b)) return 0.0 <=> b.asDouble();
   return Digits(a).compare(Digits(b)) <=> 0;

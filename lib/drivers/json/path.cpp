@@ -62,9 +62,7 @@ class PathParser {
         key.append('\'');
         at_ += 2;
       } else {
-        char32_t codePoint = 0;
-        at_ = readEscapedCharacter(at_, end_, codePoint);
-        appendCodePoint(key, codePoint);
+        at_ = appendEscapedCharacter(key, at_, end_);
       }
     }
     ++at_;
@@ -79,7 +77,10 @@ class PathParser {
 
 JsonPath JsonPath::parse(std::string_view text) {
   JsonPath path{std::string(text)};
-  const char* const begin = path.text.c_str();
+  Buffer padded;
+  padded.append(text);
+  padJson(padded);
+  const char* const begin = padded.data();
   try {
     path.steps = PathParser(begin, begin + text.size()).steps();
   } catch (const JsonFault& fault) {

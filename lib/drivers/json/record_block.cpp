@@ -41,7 +41,8 @@ void RecordBlock::place(Offset& offset) {
 
 void RecordBlock::decode() {
   if (std::exchange(decoded_, true)) return;
-  extent_ = TextPosition::after(piece_.text);
+  // Lines are counted as they are read.
+  extent_ = piece_.layout == Piece::Layout::Lines ? TextPosition() : TextPosition::after(piece_.text);
   invalid_ = firstInvalidByte(piece_.text.data(), end());
   reader_.start(piece_.text, arena, {input_.limits, piece_.depth, piece_.layout == Piece::Layout::Lines});
   try {
@@ -95,7 +96,7 @@ void RecordBlock::blameEncoding(JsonFault& fault) const {
 }
 
 void RecordBlock::readLines() {
-  for (const char* line = piece_.text.data(); line < end();) {
+  for (const char* line = piece_.text.data(); line < end(); ++extent_.lines) {
     try {
       line = readLine(line) + 1;
     } catch (JsonFault& fault) {

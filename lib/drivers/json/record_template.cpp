@@ -59,7 +59,7 @@ class RecordTemplate::Builder {
     }
     add(root, {}, 0);
     if (target_.style_.endsLine) literal_.append('\n');
-    target_.ending_ = literal_.str();
+    target_.ending_ = Literal(literal_.view());
   }
 
   [[nodiscard]] std::size_t offsetOf(const char* at) const { return static_cast<std::size_t>(at - masked_.data()); }
@@ -95,8 +95,8 @@ class RecordTemplate::Builder {
     const std::string_view* const placeholder = placeholderOf(value);
     if (placeholder == nullptr) return appendJson(literal_, value, TimeZone());
     if (trimmed(*placeholder).empty()) throw JsonFault{value.chars().data() - 1, "the placeholder is empty"};
-    target_.slots_.push_back(
-        {literal_.str(), compiler_.expression(*placeholder), depth == 0 ? std::string() : inQuotes(key), depth});
+    target_.slots_.push_back({Literal(literal_.view()), compiler_.expression(*placeholder),
+                              depth == 0 ? std::string() : inQuotes(key), depth});
     literal_.clear();
   }
 
@@ -140,6 +140,13 @@ RecordTemplate::RecordTemplate(const SourceText& source, Compiler& compiler, Rec
   }
 }
 
+inline void RecordTemplate::Literal::appendTo(Buffer& out) const {
+  char* const at = out.room(size_ + kStroke);
+  std::memcpy(at, padded_.data(), kStroke);
+  if (size_ > kStroke) std::memcpy(at, padded_.data(), size_);
+  out.extendTo(at + size_);
+}
+
 inline void RecordTemplate::appendValue(Buffer& out, const Slot& slot, const Value& value, const TimeZone& zone) const {
   try {
     if (style_.extended) return appendExtendedJson(out, value, zone);
@@ -154,10 +161,10 @@ void RecordTemplate::render(const Scope& scope, Payload& payload) const {
   Buffer& out = payload.bytes;
   const std::size_t start = out.size();
   for (const Slot& slot : slots_) {
-    out.append(slot.before);
+    slot.before.appendTo(out);
     appendValue(out, slot, slot.expression.bind(scope), scope.zone());
   }
-  out.append(ending_);
+  ending_.appendTo(out);
   if (!style_.encoding.isUnicode()) escapeMissing(out, start, style_.encoding);
 }
 

@@ -30,8 +30,21 @@ class RecordTemplate final : public Statement {
  private:
   class Builder;
 
+  // Compact JSON, with spare bytes behind it so that a short one is copied at a stroke.
+  class Literal {
+   public:
+    explicit Literal(std::string_view text = {})
+        : padded_(std::string(text).append(kStroke, ' ')), size_(text.size()) {}
+    void appendTo(Buffer& out) const;
+
+   private:
+    static constexpr std::size_t kStroke = 32;
+    std::string padded_;
+    std::size_t size_;
+  };
+
   struct Slot {
-    std::string before;  // Compact JSON.
+    Literal before;
     Expression expression;
     std::string key;  // Of the innermost member that holds it, in quotes; or empty.
     unsigned depth;
@@ -42,7 +55,7 @@ class RecordTemplate final : public Statement {
   const std::string source_;
   const RecordStyle style_;
   std::vector<Slot> slots_;
-  std::string ending_;
+  Literal ending_;
 };
 
 }  // namespace scriptella

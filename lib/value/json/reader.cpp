@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include "value/errors.hpp"
-#include "value/json/json.hpp"
-#include "value/json/position.hpp"
+#include "value/json/digit_words.hpp"
+#include "value/json/key_tags.hpp"
 #include "value/number.hpp"
-#include "value/utf8.hpp"
 
 namespace scriptella {
 namespace {
@@ -22,228 +20,323 @@ bool startsWith(const char* at, std::string_view word) noexcept {
   throw JsonFault{at, std::string(what) + " is larger than " + limit, true};
 }
 
-// One of 64 bits that depends on the key. Keys with different bits differ.
-std::uint64_t fingerprint(std::string_view key) noexcept {
-  // An empty key is followed and preceded by its quotes.
-  const std::size_t first = static_cast<unsigned char>(*key.data());
-  const std::size_t last = static_cast<unsigned char>(*(key.data() + key.size() - 1));
-  return std::uint64_t{1} << ((key.size() * 11 + first * 5 + last) % 64);
-}
-
 bool hasKeysOf(const Value& model, std::span<const Value> items) noexcept {
   if (model.isNull() || 2 * model.size() != items.size()) return false;
   for (std::size_t member = 0; member < model.size(); ++member) {
-    if (model.keyAt(member).chars() != items[2 * member].chars()) return false;
+    if (!sameText(model.keyAt(member).chars(), items[2 * member].chars())) return false;
   }
   return true;
 }
 
+// A key with escapes has lost its place in the text.
+[[noreturn]] void throwRepeated(const Value& key, std::string_view json) {
+  throwRepeatedKey(key.form() == Form::Unescaped ? key.chars().data() - 1 : json.data(), key.chars());
+}
+
+[[gnu::noinline]] void checkLatestKey(const Value* key, const Value* latest, std::string_view json) {
+  for (; key != latest; key += 2) {
+    if (sameText(key->chars(), latest->chars())) throwRepeated(*latest, json);
+  }
+}
+
+// Whether the text at `at` is the key of an earlier object, with its quotes.
+inline bool startsWithKey(const char* at, const char* end, const Value& key) noexcept {
+  if (key.form() != Form::Unescaped) return false;
+  const char* const quoted = key.chars().data() - 1;
+  const std::size_t size = key.chars().size() + 2;
+  if (size > kLanes) [[unlikely]]
+    return distance(at, end) >= size && std::memcmp(at, quoted, size) == 0;
+  return firstLane(~maskOf(loadLanes(at) == loadLanes(quoted))) >= size;
+}
+
+const Value kNoModel;
+
+struct TaggedMap {
+  detail::Container body;
+  std::array<unsigned char, kLargestScannedMap> tags;
+};
+static_assert(kLargestScannedMap == kLanes);
+
+detail::Container bodyOf(const Value* items, std::size_t size, std::string_view json, Arena* arena) noexcept {
+  return {
+      items,  static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(json.size()), json.data(), nullptr, arena,
+      nullptr};
+}
+
+// A borrowed list or map is the address of its body.
+Value containerAt(Kind kind, const detail::Container& body) noexcept {
+  return Value::view(kind, {reinterpret_cast<const char*>(&body), 0});
+}
+const detail::Container& bodyAt(const Value& container) noexcept {
+  return *reinterpret_cast<const detail::Container*>(container.chars().data());
+}
+
 }  // namespace
 
-void JsonReader::start(std::string_view text, Arena& arena, const Options& options) noexcept {
+void JsonReader::start(std::string_view text, Arena& arena, const Options& options) {
   options_ = options;
   arena_ = &arena;
   begin_ = text.data();
   end_ = begin_ + text.size();
+  outermost_ = {.depth = options.depth};
+  model_ = Value();
+  values_ = poorModels_ = 0;
+  usesModels_ = true;
   largeMaps_.fill(Value());
+  stops_.mark(text, arena);
 }
 
-// Where to construct the next item.
-inline void* JsonReader::push() {
-  if (top_ == stackEnd_) [[unlikely]]
-    growStack();
-  return top_++;
+inline JsonReader::Level& JsonReader::innerLevel(Level& outer, const char* bracket) {
+  return outer.inner != nullptr ? *outer.inner : addLevel(outer, bracket);
 }
 
-void JsonReader::growStack() {
-  const std::size_t used = stack_.size();
-  if (used > 0) checkRecordSize({record_, used}, options_.limits);  // Each item took a byte at least.
-  stack_.resize(std::max<std::size_t>(2 * used, 32));
-  top_ = stack_.data() + used;
-  stackEnd_ = stack_.data() + stack_.size();
+[[gnu::noinline]] JsonReader::Level& JsonReader::addLevel(Level& outer, const char* bracket) {
+  if (outer.depth >= kMostJsonDepth) throwTooDeep(bracket);
+  outer.inner = new (arena_->allocate<Level>(1)) Level{.depth = outer.depth + 1};
+  return *outer.inner;
 }
 
-const char* JsonReader::skipSomeSpace(const char* at) noexcept {
-  lastLoose_ = at;
-  if (*at == ' ' && static_cast<unsigned char>(at[1]) > ' ') return at + 1;
+// Moves the open container's items, and returns their new end.
+[[gnu::noinline]] Value* JsonReader::moveToMoreRoom(Level& level, const Value* end, std::size_t more, const char* at) {
+  constexpr std::size_t kLeast = 16;
+  constexpr std::size_t kUsual = 512;
+  checkRecordSize({record_, at}, options_.limits);
+  const auto used = static_cast<std::size_t>(end - level.first);
+  level.capacity = std::max(2 * used + more, std::clamp(2 * level.capacity, kLeast, kUsual));
+  auto* const room = arena_->allocate<Value>(level.capacity);
+  for (std::size_t i = 0; i < used; ++i) new (room + i) Value(level.first[i].borrowed());
+  level.first = room;
+  level.limit = room + level.capacity;
+  return room + used;
+}
+
+[[gnu::noinline]] const char* JsonReader::skipSomeSpace(const char* at) noexcept {
   const unsigned char lineFeed = options_.oneLine ? ' ' : '\n';
   for (;; at += kLanes) {
     const Lanes bytes = loadLanes(at);
     const std::uint32_t spaces = maskOf((bytes == ' ') | (bytes == lineFeed) | (bytes == '\r') | (bytes == '\t'));
-    if (spaces != 0xFFFF) return at + std::countr_one(spaces);
+    if (spaces != 0xFFFF) return at + firstLane(~spaces);
   }
 }
 
-[[gnu::always_inline]] inline const char* JsonReader::finishString(const char* at, const char* close) {
+[[gnu::always_inline]] inline const char* JsonReader::readString(const char* at, Value* slot) {
+  const char* const close = stops_.next(at + 1);
   const std::size_t size = distance(at + 1, close);
   if (*close != '"' || size > options_.limits.maxStringSize) [[unlikely]]
-    return readUnusualString(at, close);
-  new (push()) Value(Value::view(Kind::Text, {at + 1, size}, Form::Unescaped));
+    return readUnusualString(at, close, slot);
+  new (slot) Value(Value::view(Kind::Text, {at + 1, size}, Form::Unescaped));
   return close + 1;
 }
 
-const char* JsonReader::readUnusualString(const char* quote, const char* at) {
+[[gnu::noinline]] const char* JsonReader::readUnusualString(const char* quote, const char* at, Value* slot) {
+  constexpr std::size_t kStride = 32;
   const std::size_t most = options_.limits.maxStringSize;
   unescaped_.clear();
-  for (const char* plain = quote + 1;; at = endOfPlainText(plain)) {
-    if (unescaped_.size() + distance(plain, at) > most) throwTooLarge(quote, "a string", "max_string_size", most);
-    unescaped_.append({plain, at});
+  for (const char* plain = quote + 1;; at = stops_.next(plain)) {
+    const std::size_t size = distance(plain, at);
+    if (unescaped_.size() + size > most) throwTooLarge(quote, "a string", "max_string_size", most);
+    char* const to = unescaped_.room(size + kStride);
+    std::memcpy(to, plain, kStride);
+    if (size > kStride) std::memcpy(to, plain, size);
+    unescaped_.extendTo(to + size);
     if (*at == '"') break;
     if (*at != '\\') throwBrokenString(at, end_);
-    if (at[1] == 'u' || at[1] == '/') lastLoose_ = at;
-    char32_t codePoint = 0;
-    plain = readEscapedCharacter(at, end_, codePoint);
-    appendCodePoint(unescaped_, codePoint);
+    lastLoose_ = at[1] == 'u' || at[1] == '/' ? at : lastLoose_;
+    plain = appendEscapedCharacter(unescaped_, at, end_);
   }
-  new (push()) Value(Value::textView(arena_->copy(unescaped_.view())));
+  new (slot) Value(Value::textView(arena_->copy(unescaped_.view())));
   return at + 1;
 }
 
-// Short numbers without an exponent; all others, and all faults, are unusual.
-[[gnu::always_inline]] inline const char* JsonReader::readNumber(const char* at) {
+// Short numbers without an exponent; all others, and all faults, are unusual. Up to seven digits take no branch.
+[[gnu::always_inline]] inline const char* JsonReader::readNumber(const char* at, Value* slot) {
   constexpr std::size_t kSafeDigits = 18;
   const bool negative = *at == '-';
   const char* const first = at + (negative ? 1 : 0);
-  const char* next = first;
-  std::uint64_t magnitude = 0;
-  for (; isDigit(*next); ++next) magnitude = magnitude * 10 + static_cast<std::uint64_t>(*next - '0');
-  const std::size_t digits = distance(first, next);
-  if (digits == 0 || digits > kSafeDigits || (*first == '0' && digits > 1)) [[unlikely]]
-    return readUnusualNumber(at);
+  const std::uint64_t head = digitsAt(first);
+  const std::size_t count = leadingDigits(head);
+  if (count == 0 || (*first == '0' && count > 1)) [[unlikely]]
+    return readUnusualNumber(at, slot);
+  const char* next = first + count;
+  std::uint64_t magnitude = numberOfDigits(head, count);
+  if (isDigit(*next)) {
+    for (; isDigit(*next); ++next) magnitude = magnitude * 10 + static_cast<std::uint64_t>(*next - '0');
+    if (distance(first, next) > kSafeDigits) return readUnusualNumber(at, slot);
+  }
   if (*next == '.') {
-    const char* const fraction = ++next;
-    while (isDigit(*next)) ++next;
-    if (next == fraction || lowerAscii(*next) == 'e' || distance(at, next) > kLongestJsonNumber) [[unlikely]] {
-      return readUnusualNumber(at);
-    }
-    new (push()) Value(Value::view(Kind::Decimal, {at, next}, Form::JsonNumber));
+    const char* const fraction = next + 1;
+    next = fraction + leadingDigits(digitsAt(fraction));
+    while (isDigit(*next)) next += leadingDigits(digitsAt(next));
+    if (next == fraction || (*next | 0x20) == 'e' || distance(at, next) > kLongestJsonNumber) [[unlikely]]
+      return readUnusualNumber(at, slot);
+    new (slot) Value(Value::view(Kind::Decimal, {at, next}, Form::JsonNumber));
     return next;
   }
-  if (*next == 'e' || *next == 'E' || (negative && magnitude == 0)) [[unlikely]]
-    return readUnusualNumber(at);
+  if ((*next | 0x20) == 'e' || (negative && magnitude == 0)) [[unlikely]]
+    return readUnusualNumber(at, slot);
   const auto number = static_cast<std::int64_t>(magnitude);
-  new (push()) Value(Value::integer(negative ? -number : number));
+  new (slot) Value(Value::integer(negative ? -number : number));
   return next;
 }
 
-const char* JsonReader::readUnusualNumber(const char* at) {
+[[gnu::noinline]] const char* JsonReader::readUnusualNumber(const char* at, Value* slot) {
   const char* const next = endOfNumber(at, end_);
-  new (push()) Value(parseJsonNumber({at, next}).value_or(Value()));
+  new (slot) Value(parseJsonNumber({at, next}).value_or(Value()));
   return next;
 }
 
-[[gnu::always_inline]] inline const char* JsonReader::readValue(const char* at) {
-  if (*at == '"') return finishString(at, endOfPlainText(at + 1));
-  if (isDigit(*at) || *at == '-') return readNumber(at);
-  if (*at == '{') return readObject(at);
-  if (*at == '[') return readArray(at);
-  const bool isNull = startsWith(at, "null");
-  const bool isTrue = startsWith(at, "true");
-  const bool isFalse = startsWith(at, "false");
-  if (!isNull && !isTrue && !isFalse) [[unlikely]]
+[[gnu::always_inline]] inline const char* JsonReader::readLiteral(const char* at, Value* slot) {
+  if (startsWith(at, "null")) {
+    new (slot) Value();
+    return at + 4;
+  }
+  // Which of the two it is takes no branch.
+  const std::size_t isFalse = *at == 'f' ? 1 : 0;
+  static constexpr std::array<std::string_view, 2> kEndings{"true", "alse"};
+  if (std::memcmp(at + isFalse, kEndings[isFalse].data(), 4) != 0) [[unlikely]]
     return endOfLiteral(at, end_);
-  new (push()) Value(isNull ? Value() : Value::boolean(isTrue));
-  return at + (isFalse ? 5 : 4);
+  new (slot) Value(Value::boolean(isFalse == 0));
+  return at + 4 + isFalse;
 }
 
-// Keeps a place on the stack for the container, and returns the index at which its items start.
-inline std::size_t JsonReader::openContainer(const char* bracket) {
-  if (++depth_ > kMostJsonDepth) [[unlikely]]
-    throwTooDeep(bracket);
-  push();
-  return static_cast<std::size_t>(top_ - stack_.data());
-}
-
-// Takes the items off the stack, which leaves the container's place on top. They last until the next `push`.
-inline std::span<const Value> JsonReader::closeContainer(std::size_t first) noexcept {
-  --depth_;
-  Value* const items = stack_.data() + first;
-  return {items, std::exchange(top_, items)};
+[[gnu::always_inline]] inline const char* JsonReader::readValue(const char* at, Value* slot, Level& level,
+                                                                const Value& model) {
+  if (*at == '"') return readString(at, slot);
+  if (*at <= '9') return isDigit(*at) || *at == '-' ? readNumber(at, slot) : endOfLiteral(at, end_);
+  if (*at == '{') return readObject(at, slot, level, model);
+  if (*at == '[') return readArray(at, slot, level, model);
+  return readLiteral(at, slot);
 }
 
 inline std::string_view JsonReader::compactText(const char* from, const char* to) const noexcept {
   return {from, lastLoose_ <= from ? distance(from, to) : 0};
 }
 
-// Keys of a small map are compared only if their fingerprints clash. A large one is checked when it is whole.
-[[gnu::always_inline]] inline const char* JsonReader::readKey(const char* at, std::size_t first,
-                                                              std::uint64_t& fingerprints) {
-  if (*at != '"') [[unlikely]]
-    throwExpected(at, end_, "a key in double quotes");
-  const char* const close = endOfPlainText(at + 1);
-  const char* const next = finishString(at, close);
-  const std::uint64_t bit = fingerprint(next == close + 1 ? std::string_view(at + 1, close) : top_[-1].chars());
-  if ((fingerprints & bit) != 0) checkLatestKey(at, first);
-  fingerprints |= bit;
-  return next;
-}
-
-inline void JsonReader::checkLatestKey(const char* at, std::size_t first) const {
-  const Value* const latest = top_ - 1;
-  const Value* key = stack_.data() + first;
-  if (static_cast<std::size_t>(latest - key) >= 2 * kLargestScannedMap) return;
-  for (; key != latest; key += 2) {
-    if (key->chars() == latest->chars()) throwRepeatedKey(at, key->chars());
-  }
-}
-
 // Large maps usually have the keys of an earlier one, which spares hashing them.
-Value JsonReader::largeMap(std::span<const Value> items, std::string_view json) {
+[[gnu::noinline]] Value JsonReader::largeMap(std::span<const Value> items, std::string_view json) {
   Value& model = largeMaps_[items.size() / 2 % largeMaps_.size()];
   if (hasKeysOf(model, items)) return arena_->mapLike(model, items, json);
   model = arena_->map(items, json);
   if (const Value* const key = repeatedKey(model)) {
     model = Value();
-    // A key with escapes has lost its place in the text.
-    throwRepeatedKey(key->form() == Form::Unescaped ? key->chars().data() - 1 : json.data(), key->chars());
+    throwRepeated(*key, json);
   }
   return model;
 }
 
-const char* JsonReader::readObject(const char* at) {
-  const char* const open = at;
-  const std::size_t first = openContainer(open);
-  std::uint64_t fingerprints = 0;
+// Of the open container's items. The keys of a small map are compared only if their sketches clash.
+[[gnu::noinline]] Value JsonReader::newMap(Level& level, Value* end, std::string_view json) {
+  const std::span<const Value> items(level.first, end);
+  if (items.size() > 2 * kLargestScannedMap) return largeMap(items, json);
+  auto* const map =
+      new (arena_->allocate<TaggedMap>(1)) TaggedMap{bodyOf(items.data(), items.size() / 2, json, arena_), {}};
+  map->body.index = reinterpret_cast<const std::uint32_t*>(map->tags.data());
+  unsigned char* tag = map->tags.data();
+  SeenKeys seen;
+  for (const Value* key = level.first; key != end; key += 2) {
+    // An empty key lies between its quotes, as its sketch expects.
+    const std::string_view text = key->chars();
+    const std::uint32_t sketch = sketchOfKey(text.size(), *text.data(), *(text.data() + text.size() - 1));
+    *tag++ = tagOfSketch(sketch);
+    if (seen.mayHave(sketch)) [[unlikely]]
+      checkLatestKey(items.data(), key, json);
+  }
+  level.first = end;
+  return containerAt(Kind::Map, map->body);
+}
+
+// From the end of the key on.
+[[gnu::always_inline]] inline const char* JsonReader::readMemberValue(const char* at, Value* slot, Level& level,
+                                                                      const Value& model) {
+  if (*at != ':') {
+    at = skipSpace(at);
+    if (*at != ':') [[unlikely]]
+      throwExpected(at, end_, "':'");
+  }
+  return readValue(skipSpace(at + 1), slot, level, model);
+}
+
+// Moves from the end of a member to the next one; or to the closing brace, and returns false.
+[[gnu::always_inline]] inline bool JsonReader::passComma(const char*& at) {
+  if (*at != ',') {
+    at = skipSpace(at);
+    if (*at == '}') return false;
+    if (*at != ',') [[unlikely]]
+      throwExpected(at, end_, "',' or '}'");
+  }
   at = skipSpace(at + 1);
-  for (const bool isEmpty = *at == '}'; !isEmpty;) {
-    at = readKey(at, first, fingerprints);
-    if (*at != ':') [[unlikely]] {
-      at = skipSpace(at);
-      if (*at != ':') throwExpected(at, end_, "':'");
+  return true;
+}
+
+// Those for which there is no model. Returns the closing brace.
+[[gnu::noinline]] const char* JsonReader::readOtherMembers(const char* at, Level& level, Value*& end) {
+  Value* item = end;
+  do {
+    if (*at != '"') [[unlikely]]
+      throwExpected(at, end_, "a key in double quotes");
+    if (level.limit - item < 2) [[unlikely]]
+      item = moveToMoreRoom(level, item, 2, at);
+    at = readMemberValue(readString(at, item), item + 1, level, kNoModel);
+    item += 2;
+  } while (passComma(at));
+  end = item;
+  return at;
+}
+
+const char* JsonReader::readObject(const char* at, Value* slot, Level& outer, const Value& model) {
+  const char* const open = at;
+  Level& level = innerLevel(outer, open);
+  at = skipSpace(at + 1);
+  bool more = *at != '}';
+  Value* item = level.first;
+  if (model.isMap()) {
+    const detail::Container& earlier = bodyAt(model);
+    const std::size_t room = 2 * std::size_t{earlier.size};
+    if (static_cast<std::size_t>(level.limit - item) < room) [[unlikely]]
+      item = moveToMoreRoom(level, item, room, at);
+    const Value* expected = earlier.items;
+    const Value* const last = expected + room;
+    for (; more && expected != last && startsWithKey(at, end_, *expected); expected += 2, item += 2) {
+      new (item) Value(expected->borrowed());
+      at = readMemberValue(at + expected->chars().size() + 2, item + 1, level, expected[1]);
+      more = passComma(at);
     }
-    at = readValue(skipSpace(at + 1));
-    if (*at != ',') {
-      at = skipSpace(at);
-      if (*at == '}') break;
-      if (*at != ',') [[unlikely]]
-        throwExpected(at, end_, "',' or '}'");
+    if (!more && expected == last) {
+      auto* const body = new (arena_->allocate<detail::Container>(1))
+          detail::Container(bodyOf(std::exchange(level.first, item), earlier.size, compactText(open, at + 1), arena_));
+      body->index = earlier.index;
+      new (slot) Value(containerAt(Kind::Map, *body));
+      return at + 1;
     }
-    at = skipSpace(at + 1);
+    if (2 * (expected - earlier.items) < last - earlier.items) ++poorModels_;
   }
-  const std::span<const Value> items = closeContainer(first);
-  const std::string_view json = compactText(open, at + 1);
-  if (items.size() > 2 * kLargestScannedMap) {
-    new (top_ - 1) Value(largeMap(items, json));
-  } else {
-    new (top_ - 1) Value(arena_->smallMap(items, json));
-  }
+  Value* end = item;
+  if (more) at = readOtherMembers(at, level, end);
+  new (slot) Value(newMap(level, end, compactText(open, at + 1)));
   return at + 1;
 }
 
-const char* JsonReader::readArray(const char* at) {
+const char* JsonReader::readArray(const char* at, Value* slot, Level& outer, const Value& model) {
   const char* const open = at;
-  const std::size_t first = openContainer(open);
+  Level& level = innerLevel(outer, open);
+  const Value* elementModel = model.isList() && model.size() > 0 ? model.elements().data() : &kNoModel;
+  Value* item = level.first;
   at = skipSpace(at + 1);
-  for (bool more = *at != ']'; more;) {
-    at = skipSpace(readValue(at));
+  for (bool more = *at != ']'; more; ++item) {
+    if (item == level.limit) [[unlikely]]
+      item = moveToMoreRoom(level, item, 1, at);
+    at = skipSpace(readValue(at, item, level, *elementModel));
+    if (usesModels_) elementModel = item;
     more = *at == ',';
     if (more)
       at = skipSpace(at + 1);
     else if (*at != ']') [[unlikely]]
       throwExpected(at, end_, "',' or ']'");
   }
-  const std::span<const Value> items = closeContainer(first);
-  new (top_ - 1) Value(arena_->list(items, compactText(open, at + 1)));
+  const Value* const first = std::exchange(level.first, item);
+  auto* const body = new (arena_->allocate<detail::Container>(1))
+      detail::Container(bodyOf(first, static_cast<std::size_t>(item - first), compactText(open, at + 1), arena_));
+  new (slot) Value(containerAt(Kind::List, *body));
   return at + 1;
 }
 
@@ -253,16 +346,19 @@ void throwRecordTooLarge(const char* record, const JsonLimits& limits) {
 
 Value JsonReader::read(const char*& at) {
   record_ = lastLoose_ = at;
-  depth_ = options_.depth;
-  top_ = stack_.data();
+  Value value;
   try {
-    at = readValue(at);
+    at = readValue(at, &value, outermost_, model_);
   } catch (const JsonFault& fault) {
     checkRecordSize({record_, fault.at}, options_.limits);  // The limit was passed first.
     throw;
   }
   checkRecordSize({record_, at}, options_.limits);
-  return stack_.front().borrowed();
+  // Where keys come in any order, a guess costs more than it saves.
+  constexpr std::size_t kTrial = 16;
+  if (2 * poorModels_ > ++values_ + kTrial) usesModels_ = false;
+  new (&model_) Value(usesModels_ ? value.borrowed() : Value());
+  return value;
 }
 
 Value JsonReader::readAll() {
@@ -271,26 +367,6 @@ Value JsonReader::readAll() {
   at = skipSpace(at);
   if (at != end_) throwExpected(at, end_, "nothing after the value");
   return value;
-}
-
-Value parseJson(std::string_view text, Arena& arena) {
-  char* const copy = arena.allocate<char>(text.size() + kJsonPadding);
-  std::fill_n(copy + text.copy(copy, text.size()), kJsonPadding, '\0');
-  try {
-    if (const std::size_t valid = validUtf8Prefix(text); valid < text.size()) {
-      throw JsonFault{copy + valid, "the text is not valid UTF-8"};
-    }
-    JsonReader reader;
-    reader.start({copy, text.size()}, arena, {});
-    return reader.readAll();
-  } catch (const JsonFault& fault) {
-    throw Error("invalid JSON at " + TextPosition::after({copy, fault.at}).text() + ": " + fault.cause);
-  }
-}
-
-Value parseJson(std::string_view text) {
-  Arena arena;
-  return parseJson(text, arena).owned();
 }
 
 }  // namespace scriptella

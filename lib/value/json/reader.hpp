@@ -9,11 +9,11 @@
 #include <array>
 #include <cstddef>
 #include <string_view>
-#include <vector>
 
 #include "scriptella/value.hpp"
 #include "value/arena.hpp"
 #include "value/buffer.hpp"
+#include "value/json/stops.hpp"
 #include "value/json/tokens.hpp"
 
 namespace scriptella {
@@ -37,34 +37,51 @@ class JsonReader {
   };
 
   // Sets what the following calls read. The values last as long as `text` and `arena`.
-  void start(std::string_view text, Arena& arena, const Options& options) noexcept;
+  void start(std::string_view text, Arena& arena, const Options& options);
 
   // Reads the value that starts at `at`, and moves `at` behind it. Throws JsonFault.
+  // It looks at the values that it has given since `start`, so change none until the last one has been read.
   Value read(const char*& at);
   // Reads all the text as one value with white space around it.
   Value readAll();
   [[nodiscard]] const char* skipSpace(const char* at) noexcept {
-    return static_cast<unsigned char>(*at) > ' ' ? at : skipSomeSpace(at);
+    if (static_cast<unsigned char>(*at) > ' ') [[likely]]
+      return at;
+    lastLoose_ = at;
+    return *at == ' ' && static_cast<unsigned char>(at[1]) > ' ' ? at + 1 : skipSomeSpace(at);
   }
 
  private:
-  const char* skipSomeSpace(const char* at) noexcept;
-  const char* readValue(const char* at);
-  const char* readObject(const char* at);
-  const char* readArray(const char* at);
-  const char* readKey(const char* at, std::size_t first, std::uint64_t& fingerprints);
-  // `close` is the end of the plain text behind the quote at `at`.
-  const char* finishString(const char* at, const char* close);
-  const char* readUnusualString(const char* quote, const char* at);
-  const char* readNumber(const char* at);
-  const char* readUnusualNumber(const char* at);
+  // Room for the items of the containers at one depth. They follow each other there, since deeper ones go elsewhere,
+  // so an item is constructed where it stays.
+  struct Level {
+    Value* first = nullptr;  // Of the open container, or of the next one.
+    Value* limit = nullptr;
+    Level* inner = nullptr;
+    std::size_t capacity = 0;
+    unsigned depth = 0;
+  };
 
-  void* push();
-  void growStack();
-  std::size_t openContainer(const char* bracket);
-  std::span<const Value> closeContainer(std::size_t first) noexcept;
+  const char* skipSomeSpace(const char* at) noexcept;
+  // These construct the value at `slot`, and return its end in the text. `model` is an earlier value from the same
+  // place in a record: an object that has its keys, in their order, needs them neither scanned nor checked.
+  const char* readValue(const char* at, Value* slot, Level& level, const Value& model);
+  const char* readObject(const char* at, Value* slot, Level& outer, const Value& model);
+  const char* readArray(const char* at, Value* slot, Level& outer, const Value& model);
+  const char* readMemberValue(const char* at, Value* slot, Level& level, const Value& model);
+  bool passComma(const char*& at);
+  const char* readOtherMembers(const char* at, Level& level, Value*& end);
+  const char* readString(const char* at, Value* slot);
+  const char* readUnusualString(const char* quote, const char* at, Value* slot);
+  const char* readNumber(const char* at, Value* slot);
+  const char* readUnusualNumber(const char* at, Value* slot);
+  const char* readLiteral(const char* at, Value* slot);
+
+  Level& innerLevel(Level& outer, const char* bracket);
+  Level& addLevel(Level& outer, const char* bracket);
+  Value* moveToMoreRoom(Level& level, const Value* end, std::size_t more, const char* at);
   [[nodiscard]] std::string_view compactText(const char* from, const char* to) const noexcept;
-  void checkLatestKey(const char* at, std::size_t first) const;
+  Value newMap(Level& level, Value* end, std::string_view json);
   Value largeMap(std::span<const Value> items, std::string_view json);
 
   Options options_;
@@ -73,12 +90,12 @@ class JsonReader {
   const char* end_ = nullptr;
   const char* record_ = nullptr;     // Where the value that `read` was asked for starts.
   const char* lastLoose_ = nullptr;  // The latest white space, or escape that the writer spells otherwise.
-  unsigned depth_ = 0;
-
-  // The items of the open containers. All are borrowed, so they are overwritten without being destroyed.
-  std::vector<Value> stack_;
-  Value* top_ = nullptr;
-  Value* stackEnd_ = nullptr;
+  StringStops stops_;
+  Level outermost_;
+  Value model_;                 // The latest value that `read` gave.
+  std::size_t values_ = 0;      // How many it has given.
+  std::size_t poorModels_ = 0;  // Objects that left their model's keys before half way.
+  bool usesModels_ = true;
   Buffer unescaped_;
   std::array<Value, 13> largeMaps_;  // The latest ones, by size.
 };

@@ -1,6 +1,7 @@
 #include "value/json/tokens.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "value/errors.hpp"
 #include "value/utf8.hpp"
@@ -32,25 +33,37 @@ const char* endOfDigits(const char* at, const char* end) {
   return at;
 }
 
-char32_t hexDigit(const char* at, const char* end) {
-  if (isDigit(*at)) return static_cast<char32_t>(*at - '0');
-  const char letter = lowerAscii(*at);
-  if (letter < 'a' || letter > 'f') throwExpected(at, end, "a hex digit");
-  return static_cast<char32_t>(letter - 'a' + 10);
+// For each byte of `from` the byte of `to` in its place; for all others, `otherwise`.
+constexpr std::array<unsigned char, 256> byteTable(std::string_view from, std::string_view to,
+                                                   unsigned char otherwise) {
+  std::array<unsigned char, 256> table{};
+  table.fill(otherwise);
+  for (std::size_t i = 0; i < from.size(); ++i)
+    table[static_cast<unsigned char>(from[i])] = static_cast<unsigned char>(to[i]);
+  return table;
 }
 
-const char* readEscape(const char* at, const char* end, char32_t& unit) {
-  if (at[1] == 'u') {
-    unit = 0;
-    for (const char* digit = at + 2; digit != at + 6; ++digit) unit = unit * 16 + hexDigit(digit, end);
-    return at + 6;
+constexpr unsigned char kNoHexDigit = 0xFF;
+constexpr auto kHexValues = byteTable("0123456789abcdefABCDEF",
+                                      {"\0\1\2\3\4\5\6\7\10\11\12\13\14\15\16\17\12\13\14\15\16\17", 22}, kNoHexDigit);
+constexpr auto kEscapeMeanings = byteTable("\"\\n/trbf", "\"\\\n/\t\r\b\f", 0);
+
+[[noreturn, gnu::noinline]] void throwBrokenEscape(const char* at, const char* end) {
+  if (at[1] != 'u') throwExpected(at + 1, end, "one of \" \\ / b f n r t u after a backslash");
+  for (at += 2; kHexValues[static_cast<unsigned char>(*at)] != kNoHexDigit;) ++at;
+  throwExpected(at, end, "a hex digit");
+}
+
+inline const char* readEscape(const char* at, const char* end, char32_t& unit) {
+  if (at[1] != 'u') {
+    unit = kEscapeMeanings[static_cast<unsigned char>(at[1])];
+    if (unit == 0) throwBrokenEscape(at, end);
+    return at + 2;
   }
-  constexpr std::string_view kLetters = "\"\\n/trbf";
-  constexpr std::string_view kMeanings = "\"\\\n/\t\r\b\f";
-  const auto* const letter = std::find(kLetters.begin(), kLetters.end(), at[1]);
-  if (letter == kLetters.end()) throwExpected(at + 1, end, "one of \" \\ / b f n r t u after a backslash");
-  unit = static_cast<char32_t>(kMeanings[static_cast<std::size_t>(letter - kLetters.begin())]);
-  return at + 2;
+  const auto digit = [&](std::size_t i) { return char32_t{kHexValues[static_cast<unsigned char>(at[i])]}; };
+  if ((digit(2) | digit(3) | digit(4) | digit(5)) == kNoHexDigit) throwBrokenEscape(at, end);
+  unit = digit(2) << 12 | digit(3) << 8 | digit(4) << 4 | digit(5);
+  return at + 6;
 }
 
 }  // namespace
@@ -84,9 +97,16 @@ const char* readEscapeOrPair(const char* at, const char* end, char32_t& codePoin
   return afterPair;
 }
 
-const char* readEscapedCharacter(const char* at, const char* end, char32_t& codePoint) {
-  const char* const next = readEscapeOrPair(at, end, codePoint);
+const char* appendEscapedCharacter(Buffer& out, const char* at, const char* end) {
+  char32_t codePoint = 0;
+  const char* next = readEscape(at, end, codePoint);
+  if (codePoint < 0x80) {
+    out.append(static_cast<char>(codePoint));
+    return next;
+  }
+  if (isSurrogate(codePoint)) next = readEscapeOrPair(at, end, codePoint);
   if (isSurrogate(codePoint)) throw JsonFault{at, std::string(at, next) + " is half of a surrogate pair"};
+  appendCodePoint(out, codePoint);
   return next;
 }
 

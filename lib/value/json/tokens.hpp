@@ -54,8 +54,8 @@ constexpr bool isSurrogate(char32_t unit) { return unit >= 0xD800 && unit < 0xE0
 
 // Reads the escape, or the surrogate pair of them, whose backslash is at `at`, and returns its end.
 const char* readEscapeOrPair(const char* at, const char* end, char32_t& codePoint);
-// The same, but half a pair is a fault.
-const char* readEscapedCharacter(const char* at, const char* end, char32_t& codePoint);
+// The same, but it appends the character, and half a pair is a fault.
+const char* appendEscapedCharacter(Buffer& out, const char* at, const char* end);
 
 // These check the token that starts at `at` and return its end.
 const char* endOfNumber(const char* at, const char* end);

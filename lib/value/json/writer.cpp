@@ -43,22 +43,47 @@ std::size_t copyPlainText(char* to, std::string_view text) noexcept {
   return at;
 }
 
-void appendShortestEscape(Buffer& out, char byte) {
-  constexpr std::string_view kBytes = "\"\n\\\t\r\b\f";
-  constexpr std::string_view kLetters = "\"n\\trbf";
-  for (std::size_t i = 0; i < kBytes.size(); ++i) {
-    if (kBytes[i] != byte) continue;
-    out.append('\\');
-    return out.append(kLetters[i]);
-  }
-  appendJsonEscape(out, static_cast<char32_t>(byte));
+inline void appendShortestEscape(Buffer& out, char byte) {
+  constexpr std::string_view kControlLetters = "uuuuuuuubtnufruuuuuuuuuuuuuuuuuu";
+  const auto code = static_cast<unsigned char>(byte);
+  const char letter = code < kControlLetters.size() ? kControlLetters[code] : byte;
+  if (letter == 'u') return appendJsonEscape(out, code);
+  char* const at = out.room(2);
+  at[0] = '\\';
+  at[1] = letter;
+  out.extendTo(at + 2);
 }
 
-void appendPlainString(Buffer& out, std::string_view text) {
+inline void appendPlainString(Buffer& out, std::string_view text) {
   char* const at = out.room(text.size() + 2);
   at[0] = '"';
   at[text.copy(at + 1, text.size()) + 1] = '"';
   out.extendTo(at + text.size() + 2);
+}
+
+// Writes the scalars that most data consists of. False for any other value.
+[[gnu::always_inline]] inline bool appendUsualScalar(Buffer& out, const Value& value) {
+  if (value.form() == Form::Unescaped) {
+    appendPlainString(out, value.chars());
+  } else if (value.form() == Form::JsonNumber) {
+    out.append(value.chars());
+  } else if (value.kind() == Kind::Text && value.form() == Form::Plain) {
+    appendJsonString(out, value.chars());
+  } else if (value.kind() == Kind::Integer && value.form() != Form::NegativeZero) {
+    appendInteger(out, value.asInteger());
+  } else if (value.kind() == Kind::Boolean) {
+    // Which of the two it is takes no branch.
+    constexpr std::size_t kLongest = 5;
+    const std::size_t truth = value.asBoolean() ? 1 : 0;
+    char* const at = out.room(kLongest);
+    std::memcpy(at, &"falsetrue"[kLongest * truth], kLongest);
+    out.extendTo(at + kLongest - truth);
+  } else if (value.isNull()) {
+    out.append("null");
+  } else {
+    return false;
+  }
+  return true;
 }
 
 class Writer {
@@ -66,33 +91,18 @@ class Writer {
   Writer(Buffer& out, const TimeZone& zone) : out_(out), zone_(zone) {}
 
   void write(const Value& value, unsigned depth) {
-    switch (value.kind()) {
-      case Kind::Null:
-        return out_.append("null");
-      case Kind::Boolean:
-        return value.asBoolean() ? out_.append("true") : out_.append("false");
-      case Kind::Integer:
-        return value.form() == Form::NegativeZero ? out_.append("-0") : appendInteger(out_, value.asInteger());
-      case Kind::Decimal:
-        return value.form() == Form::JsonNumber ? out_.append(value.chars()) : appendText(out_, value, zone_);
-      case Kind::Text:
-        return writeText(value, depth);
-      case Kind::List:
-      case Kind::Map:
-        return writeContainer(value, depth);
-      default:
-        return writeOther(value);
-    }
+    if (!appendUsualScalar(out_, value)) writeUnusual(value, depth);
+  }
+
+  void writeUnusual(const Value& value, unsigned depth) {
+    if (value.isContainer()) return writeContainer(value, depth);
+    if (!value.isText()) return writeOther(value);
+    if (value.form() == Form::JsonText) return writeDocument(value.chars(), depth);
+    if (value.form() == Form::TextWithJson) return writeDocument(value.jsonTwin(), depth);
+    appendJsonString(out_, value.chars());
   }
 
  private:
-  void writeText(const Value& text, unsigned depth) {
-    if (text.form() == Form::Unescaped) return appendPlainString(out_, text.chars());
-    if (text.form() == Form::JsonText) return writeDocument(text.chars(), depth);
-    if (text.form() == Form::TextWithJson) return writeDocument(text.jsonTwin(), depth);
-    appendJsonString(out_, text.chars());
-  }
-
   // It may hold white space, and escapes of any spelling.
   [[gnu::noinline]] void writeDocument(std::string_view json, unsigned depth) {
     Arena arena;
@@ -160,7 +170,7 @@ class Writer {
 }  // namespace
 
 void appendJson(Buffer& out, const Value& value, const TimeZone& zone, unsigned depth) {
-  Writer(out, zone).write(value, depth);
+  if (!appendUsualScalar(out, value)) Writer(out, zone).writeUnusual(value, depth);
 }
 
 void appendJsonString(Buffer& out, std::string_view utf8) {
