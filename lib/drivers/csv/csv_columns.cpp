@@ -15,13 +15,13 @@ std::vector<std::string> withMissingNames(std::vector<std::string> names, const 
   return names;
 }
 
-// The fields, and their parts between the other usual separators.
-std::vector<std::string> wordsOf(const std::vector<std::string>& fields) {
+// The fields, and their parts between any of `separators`.
+std::vector<std::string> wordsOf(const std::vector<std::string>& fields, std::string_view separators) {
   std::vector<std::string> words;
   for (std::string_view rest : fields) {
     words.push_back(lowerAscii(trimmed(rest)));
-    while (rest.find_first_of(";\t|") != std::string_view::npos) {
-      const std::size_t cut = rest.find_first_of(";\t|");
+    while (rest.find_first_of(separators) != std::string_view::npos) {
+      const std::size_t cut = rest.find_first_of(separators);
       words.push_back(lowerAscii(trimmed(rest.substr(0, cut))));
       rest.remove_prefix(cut + 1);
     }
@@ -50,7 +50,8 @@ CsvColumns::CsvColumns(const CsvHeader& header, const std::vector<std::string>& 
       fixedSlots_(names().size()),
       file_(std::move(file)),
       nextLine_(header.nextLine),
-      nextWords_(wordsOf(header.nextRecord)) {
+      nextWords_(wordsOf(header.nextRecord, ";\t|")) {
+  if (header.names.size() == 1) headerWords_ = wordsOf(header.names, ",;\t|");
   for (std::size_t field = 0; field < width_; ++field) {
     const std::string number = std::to_string(field + 1);
     const Format& byName = formats.of(names()[field]);
@@ -72,7 +73,13 @@ int CsvColumns::slotOf(std::string_view name) const {
 }
 
 void CsvColumns::onUndefined(std::string_view name) const {
-  if (name.empty() || !std::binary_search(nextWords_.begin(), nextWords_.end(), lowerAscii(name))) return;
+  if (name.empty()) return;
+  const std::string word = lowerAscii(name);
+  if (std::ranges::binary_search(headerWords_, word)) {
+    throw Error(file_ + ": " + inQuotes(name) + " is no column, since the header is the one name " +
+                inQuotes(names().front()) + "; set 'separator' to the character between its parts");
+  }
+  if (!std::ranges::binary_search(nextWords_, word)) return;
   throw Error(file_ + " line " + std::to_string(nextLine_) + ": " + inQuotes(name) +
               " is not in the header but in this line; if a title stands above the header, set skip_lines=" +
               std::to_string(nextLine_ - 1));

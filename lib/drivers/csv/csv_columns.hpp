@@ -31,7 +31,8 @@ class CsvColumns final : public TableColumns {
 
   // Of names that differ only in case, the one that is spelled like `name` wins.
   [[nodiscard]] int slotOf(std::string_view name) const override;
-  // Throws Error if the name stands in the record after the header, so that the header is likely a title.
+  // Throws Error if the name stands in the record after the header, so that the header is likely a title, or is a
+  // part of the header's only name, so that the separator is likely wrong.
   void onUndefined(std::string_view name) const override;
 
   [[nodiscard]] std::size_t width() const noexcept { return width_; }
@@ -47,7 +48,7 @@ class CsvColumns final : public TableColumns {
   std::vector<std::size_t> slotsByNumber_;
   const std::string file_;
   const std::uint64_t nextLine_;
-  std::vector<std::string> nextWords_;  // In lower case, and sorted.
+  std::vector<std::string> nextWords_, headerWords_;  // In lower case, and sorted.
 };
 
 // Adds the names that `names` lacks, in any ASCII case.
