@@ -124,7 +124,8 @@ std::vector<std::unique_ptr<Statement>> SqlConnection::compile(const SourceText&
   OriginFinder origins(source);
   std::size_t offset = 0;
   while (const auto piece = nextStatement(source.text, offset, options_.syntax, true)) {
-    statements.push_back(std::make_unique<SqlStatement>(*piece, origins.at(piece->offset), context_, compiler));
+    statements.push_back(
+        std::make_unique<SqlStatement>(*piece, origins.at(piece->offset), context_, compiler, compiler));
   }
   return statements;
 }
@@ -145,10 +146,12 @@ void SqlConnection::runStream(SourceText start, SourceStream& rest, Compiler& co
   SourceText& source = start;
   StreamRunner runner(*this, call);
   for (bool isWhole = false;;) {
+    // A compiler remembers names, and in a dump every price and password hash is one: `$5.00`, `$2a$10$N9qo`.
+    Compiler forReferences(run().functions());
     OriginFinder origins(source);
     std::size_t offset = 0;
     while (const auto piece = nextStatement(source.text, offset, options_.syntax, isWhole)) {
-      runner.add(std::make_unique<SqlStatement>(*piece, origins.at(piece->offset), context_, compiler));
+      runner.add(std::make_unique<SqlStatement>(*piece, origins.at(piece->offset), context_, compiler, forReferences));
     }
     runner.flush();
     if (isWhole) return;

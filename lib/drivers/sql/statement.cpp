@@ -37,9 +37,10 @@ struct SqlStatement::Part {
 // Takes a statement's text apart into fixed SQL and parts.
 class SqlStatement::Builder {
  public:
-  Builder(SqlStatement& statement, Compiler& compiler)
+  Builder(SqlStatement& statement, Compiler& compiler, Compiler& forReferences)
       : statement_(statement),
         compiler_(compiler),
+        forReferences_(forReferences),
         syntax_(statement.context_.syntax),
         text_(statement.source_),
         sql_(statement.fixedSql_) {}
@@ -182,8 +183,8 @@ class SqlStatement::Builder {
 
   // `written` is with its `$` or `?`.
   Expression compile(std::string_view written) {
-    return written[1] == '{' ? compiler_.expression(written.substr(2, written.size() - 3))
-                             : compiler_.variable(written.substr(1));
+    if (written[1] == '{') return compiler_.expression(written.substr(2, written.size() - 3));
+    return (written.front() == '$' ? forReferences_ : compiler_).variable(written.substr(1));
   }
 
   void addReference(std::string_view written, Place place) {
@@ -237,6 +238,7 @@ class SqlStatement::Builder {
 
   SqlStatement& statement_;
   Compiler& compiler_;
+  Compiler& forReferences_;
   const Syntax& syntax_;
   const std::string_view text_;
   std::string& sql_;
@@ -246,12 +248,12 @@ class SqlStatement::Builder {
 };
 
 SqlStatement::SqlStatement(const Piece& piece, StatementOrigin origin, const StatementContext& context,
-                           Compiler& compiler)
+                           Compiler& compiler, Compiler& forReferences)
     : context_(context), origin_(std::move(origin)) {
   (piece.isFinished ? fixedSql_ : source_) = piece.text;
   if (piece.isFinished) return;
   try {
-    Builder(*this, compiler).build();
+    Builder(*this, compiler, forReferences).build();
   } catch (const Error& error) {
     compileError_ = error.diagnostic();
   }

@@ -43,8 +43,10 @@ struct StatementOrigin {
 
 class SqlStatement final : public Statement {
  public:
+  // `forReferences` compiles each `$name`, of which no warning speaks, and `compiler` all else.
   // An expression that does not compile fails the statement when it is rendered.
-  SqlStatement(const Piece& piece, StatementOrigin origin, const StatementContext& context, Compiler& compiler);
+  SqlStatement(const Piece& piece, StatementOrigin origin, const StatementContext& context, Compiler& compiler,
+               Compiler& forReferences);
   ~SqlStatement() override;
 
   void render(const Scope& scope, Payload& payload) const override;
