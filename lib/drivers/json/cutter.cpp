@@ -8,6 +8,12 @@ namespace {
 // Room for a CRLF, which does not count toward a record's size.
 constexpr std::size_t kLineEndBytes = 2;
 
+// Small values take many times the memory of their text, which a record that is too long must not be given.
+bool isCostlyToRead(std::string_view text) {
+  constexpr std::ptrdiff_t kMostValues = 2'000'000;
+  return std::ranges::count(text, ',') > kMostValues;
+}
+
 }  // namespace
 
 Cutter::Cutter(Input& input, InputWindow& window, JsonFormat format, Selection::Type selection,
@@ -109,9 +115,13 @@ std::size_t Cutter::endOfLines() {
 // long before an end that may never come.
 bool Cutter::isHopeless() {
   const std::string_view text = window_.text();
-  if (text.size() > options_.limits.maxRecordSize + kLineEndBytes) return true;
+  if (text.size() > options_.limits.maxRecordSize + kLineEndBytes) {
+    if (isCostlyToRead(text)) throwRecordTooLarge(text.data(), options_.limits);
+    return true;
+  }
   if (text.size() <= nextTrial_) return false;
   nextTrial_ = 2 * text.size();
+  if (isCostlyToRead(text)) return false;
   const bool isLine = layout_ == Piece::Layout::Lines;
   const bool needsWholeLine = isLine && options_.rejectsLines;
   Arena arena;
