@@ -17,6 +17,10 @@ bool looksLikeUtf16(std::string_view text) {
   return true;
 }
 
+bool hasLineBreak(std::string_view text) {
+  return text.find('\n') != std::string_view::npos || text.find('\r') != std::string_view::npos;
+}
+
 }  // namespace
 
 std::string placeIn(const Input& input, std::uint64_t line) {
@@ -26,8 +30,11 @@ std::string placeIn(const Input& input, std::uint64_t line) {
 RecordWindow::Result RecordWindow::next(Buffer& text, Waiter& waiter, const Cut& cut) {
   text.clear();
   text.append(rest_.view());
-  for (;;) {
-    if (const std::size_t taken = text.empty() ? 0 : cut(text.view(), ended_); taken > 0) {
+  for (std::size_t seen = 0;;) {
+    // Cutting makes a value of each field, so it waits for a line end that may finish the record.
+    const bool mayCut = !text.empty() && (seen == 0 || ended_ || hasLineBreak(text.view().substr(seen - 1)));
+    seen = text.size();
+    if (const std::size_t taken = mayCut ? cut(text.view(), ended_) : 0; taken > 0) {
       rest_.clear();
       rest_.append(text.view().substr(taken));
       return Result::Piece;
