@@ -21,3 +21,9 @@ if loads_late
   cli_sources += custom_target(output: 'client_functions.inc', input: scriptella_objects, capture: true,
     command: [find_program('list_client_functions.py'), nm, '@INPUT@'])
 endif
+
+install_man('scriptella.1')
+install_data('completion/scriptella.bash', rename: 'scriptella',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions')
+install_data('completion/scriptella.zsh', rename: '_scriptella',
+  install_dir: get_option('datadir') / 'zsh' / 'site-functions')
