@@ -23,6 +23,7 @@ scriptella_dep = declare_dependency(link_with: libscriptella, include_directorie
 meson.override_dependency('scriptella', scriptella_dep)
 
 install_subdir('../include/scriptella', install_dir: get_option('includedir'))
+install_data('../schema/etl.xsd', install_dir: get_option('datadir') / 'scriptella')
 
 import('pkgconfig').generate(libscriptella,
   description: 'An embeddable ETL engine',
