@@ -270,9 +270,10 @@ static void testCommands(void) {
            "<Fields><Field name='n'>PadLeft($id, 3, \"0\")</Field></Fields></Transformation>"));
   CHECK(has(readFile("padded.csv"), "003"));
 
-  copy.source = "missing.csv";
+  copy = (scriptella_copy_options){.size = sizeof copy, .source = "missing.csv", .target = "a.db"};
   CHECK(scriptella_from_copy(&copy, &executor, NULL) == SCRIPTELLA_MISSING_INPUT && executor == NULL);
-  copy = (scriptella_copy_options){sizeof copy, .source = "in.jsonl", .target = "a.db", .append = 1, .replace = 1};
+  copy =
+      (scriptella_copy_options){.size = sizeof copy, .source = "in.jsonl", .target = "a.db", .append = 1, .replace = 1};
   CHECK(scriptella_from_copy(&copy, &executor, NULL) == SCRIPTELLA_BAD_OPTIONS);
 }
 

@@ -122,8 +122,8 @@ static void testBadArguments(void) {
   CHECK(destroyed == 2);
 }
 
-static const char* const kFaults[] = {"not valid UTF-8", "not a number",     "too few values", "occurs twice",
-                                      "nested more",     "date or time",     "only in a sink", "'chars' is NULL",
+static const char* const kFaults[] = {"not valid UTF-8", "not a number",      "too few values", "occurs twice",
+                                      "nested more",     "date or time",      "only in a sink", "'chars' is NULL",
                                       "did not emit",    "made of characters"};
 
 /* Commits the fault with that number, and returns as if all were well. */

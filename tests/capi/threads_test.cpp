@@ -31,13 +31,16 @@ std::int64_t loadAndSum(std::int64_t offset) {
   Sandbox folder;
   std::string orders;
   for (std::int64_t id = 1; id <= kOrders; ++id) {
-    orders += R"({"id":)" + std::to_string(id) + R"(,"name":"n1","amount":10.25,"day":"2027-03-01","note":"note"})" "\n";
+    orders += R"({"id":)" + std::to_string(id) +
+              R"(,"name":"n1","amount":10.25,"day":"2027-03-01","note":"note"})"
+              "\n";
   }
   folder.write("orders.jsonl", orders);
 
   std::int64_t sum = 0;
   EtlExecutor job = folder.job(kThroughEveryLayer);
-  job.registry().addFunction("host:add", [&](auto arguments) { return Value::integer(arguments[0].asInteger() + offset); });
+  job.registry().addFunction("host:add",
+                             [&](auto arguments) { return Value::integer(arguments[0].asInteger() + offset); });
   job.registry().replaceConnection("out", sinkDriver([&](const Value& id) { sum += id.asInteger() - offset; }));
   job.execute([](const Progress&) {});
   copyJob({.source = folder.path("orders.jsonl"), .target = folder.path("copy.db")}).execute();
@@ -61,10 +64,14 @@ TEST_CASE("one thread cancels the jobs of eight others", "[threads]") {
   for (int i = 0; i < kThreads; ++i) {
     EtlExecutor& job = jobs.emplace_back(folder.job(R"(<connection url="sqlite::memory:"/>
       <query if="host:start()">WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n FROM c) SELECT count(*) FROM c</query>)"));
-    job.registry().addFunction("host:start", [&](auto) { return Value::boolean(++started > 0); });
-    reports.push_back(std::async(std::launch::async, [&job] { return job.executeReport(); }));
+    job.registry().addFunction("host:start", [&](auto) {
+      return Value::boolean(++started > 0); });
+    reports.push_back(std::async(std::launch::async, [&job] {
+      return job.executeReport(); }));
   }
-  const auto ended = [](auto& report) { return report.wait_for(std::chrono::milliseconds(1)) == std::future_status::ready; };
+  const auto ended = [](auto& report) {
+    return report.wait_for(std::chrono::milliseconds(1)) == std::future_status::ready;
+  };
   while (started < kThreads && !ended(reports[0])) std::this_thread::yield();
   for (EtlExecutor& job : jobs) job.cancel();
   for (auto& report : reports) CHECK(report.get().outcome == Outcome::Cancelled);

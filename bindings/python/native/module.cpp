@@ -63,7 +63,9 @@ Ref makeExecutor(Function function, Arguments... arguments) {
 
 std::vector<scriptella_property> propertiesOf(PyObject* dict) {
   std::vector<scriptella_property> properties;
-  forEachItem(dict, [&](PyObject* name, PyObject* value) { properties.push_back({cStringOf(name), cStringOf(value)}); });
+  forEachItem(dict, [&](PyObject* name, PyObject* value) {
+    properties.push_back({cStringOf(name), cStringOf(value)});
+  });
   return properties;
 }
 

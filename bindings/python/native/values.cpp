@@ -58,7 +58,8 @@ std::size_t Converter::push(scriptella_call* call, PyObject* object, int depth) 
   } else if (PyFloat_Check(object)) {
     scriptella_push_double(call, PyFloat_AsDouble(object));
   } else if (PyBytes_Check(object)) {
-    return pushChars(call, SCRIPTELLA_BYTES, {PyBytes_AsString(object), static_cast<std::size_t>(PyBytes_Size(object))});
+    return pushChars(call, SCRIPTELLA_BYTES,
+                     {PyBytes_AsString(object), static_cast<std::size_t>(PyBytes_Size(object))});
   } else {
     return pushRare(call, object, depth);
   }

@@ -165,7 +165,7 @@ def test_a_task_that_raises_shows_no_password_and_leaves_nothing_on_the_schedule
     assert (report.remaining, report.unknown) == ([0, 1, 2, 3], []) and "could not start" in report.diagnostic.text
 
     logs = str([client.get_worker_logs(), client.get_scheduler_logs(), client.get_events(), report.to_json()])
-    assert "Share(run_name" in logs and "hunter2" not in logs and "Exception while handling" not in logs
+    assert "from_file" in logs and "hunter2" not in logs and "Exception while handling" not in logs
     while client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)):
         time.sleep(0.05)
     assert client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.extensions["queues"].queues)) == []
