@@ -9,7 +9,7 @@ BUILD_AND_RUN = {
     "c": ("c", "cc -std=c99 -Wall -Wextra -pedantic -Werror host.c $(pkg-config --cflags --libs scriptella) -o host && ./host"),
     "static c": (
         "c",
-        "cc host.c $(pkg-config --cflags scriptella) -o host -Wl,--as-needed $(pkg-config --variable=libdir scriptella)/libscriptella.a"
+        "cc host.c $(pkg-config --cflags scriptella) -o host -Wl,--as-needed -l:libscriptella.a"
         " $(pkg-config --libs scriptella $(pkg-config --print-requires-private scriptella | cut -d' ' -f1))"
         " -lcctz -lstdc++ -lm && env -u LD_LIBRARY_PATH ./host",
     ),

@@ -4,8 +4,8 @@ import os
 import subprocess
 from contextlib import contextmanager
 
-JOB = """<etl><connection id="in" url="orders.jsonl"/><connection id="out" url="ids.csv"/>
-<query connection-id="in"><script connection-id="out">$id</script></query></etl>"""
+JOB = """<etl><connection id="in" url="orders.jsonl"/><connection id="out" url="ids.jsonl"/>
+<query connection-id="in"><script connection-id="out">?{id}</script></query></etl>"""
 
 
 @contextmanager
@@ -38,10 +38,10 @@ def test_the_window_shows_progress_cancels_and_runs_again(example, shell, enviro
             window = await_title(".*%, 3 rows")
             click(window, 520)
             await_title("cancelled")
-            assert not (folder / "ids.csv").exists()
+            assert not (folder / "ids.jsonl").exists()
 
             orders.unlink()
             orders.write_text('{"id": 7}\n')
             click(window, 440)
             await_title("success")
-    assert (folder / "ids.csv").read_text().split() == ["7"]
+    assert (folder / "ids.jsonl").read_text().split() == ["7"]

@@ -31,6 +31,9 @@ def run_share(share: Share) -> None:
     client = get_client()
     news = Queue(f"{share.run_name}-news", client=client)
     ticket = Queue(f"{share.run_name}-ticket-{share.index}", client=client)
+    # The client keeps both open. Closing only gives up this worker's claim on them, which would leak if it were lost.
+    news.close()
+    ticket.close()
     stop = Event(f"{share.run_name}-stop", client=client)
     job, properties = Job.from_file(share.path), share.properties | {"partition.index": str(share.index)}
     counts, due = (0.0, 0, 0), time.monotonic() + _NEWS_SECONDS
@@ -52,9 +55,5 @@ def run_share(share: Share) -> None:
                 return report_without_run("unknown", "its worker was lost")
         return job.run(properties=properties, progress=tell, dry_run=share.dry_run, statistics=share.statistics, check=False)
 
-    try:
-        report = attempt()
-        news.put((share.index, counts, (report.to_json(), report.diagnostic and astuple(report.diagnostic))))
-    finally:
-        news.close()
-        ticket.close()
+    report = attempt()
+    news.put((share.index, counts, (report.to_json(), report.diagnostic and astuple(report.diagnostic))))
