@@ -23,7 +23,7 @@ bool setFileFormat(End& end, const std::string& format) {
   const bool isJson = format == "json" || format == "jsonl" || format == "ndjson";
   if (!isJson && format != "csv" && format != "tsv") return false;
   end.type = isJson ? Type::Json : Type::Csv;
-  if (format == "tsv") end.properties.emplace("separator", "\t");
+  if (format == "tsv") end.assumesTabs = end.properties.emplace("separator", "\t").second;
   if (isJson && end.url.empty()) end.properties.emplace("format", format == "json" ? "json" : "jsonl");
   return true;
 }

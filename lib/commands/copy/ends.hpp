@@ -22,7 +22,8 @@ struct End {
   std::string path;  // Absolute, of a file or a SQLite database, if that is known.
   std::string user;
   Properties properties;
-  Properties passwords;  // `password`, and any other property that is one.
+  bool assumesTabs = false;  // The separator follows from the format alone.
+  Properties passwords;      // `password`, and any other property that is one.
 };
 
 enum class IfTableExists { Fail, Append, Replace, Upsert };

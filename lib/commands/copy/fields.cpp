@@ -58,6 +58,16 @@ void checkNames(const Request& request, const SourceProfile& profile) {
   }
 }
 
+// The CSV driver trusts a separator that is set.
+void checkTabs(const End& source, const SourceProfile& profile) {
+  if (!source.assumesTabs || profile.columns.size() != 1) return;
+  const std::string& name = profile.columns.front().name;
+  const std::size_t other = name.find_first_of(",;|");
+  if (other == std::string::npos) return;
+  throw Error("the source's header has no tab, and its fields seem to be separated by '" + name.substr(other, 1) +
+              "'; set --in=separator='" + name[other] + "', or --in=separator='\\t' if it has one column");
+}
+
 void checkKeys(const Request& request, const SourceProfile& profile) {
   const Fields fields = fieldsOf(request, profile);
   for (const std::string& key : request.key) {
@@ -110,6 +120,7 @@ std::string identityIn(End::Type target, const std::string& name) {
 
 void checkColumns(const Request& request, const SourceProfile& profile) {
   if (!request.source.hasDocuments() || !request.target.hasDocuments()) {
+    checkTabs(request.source, profile);
     checkNames(request, profile);
     if (profile.hasRows && profile.columns.empty())
       throw Error("the source's records have no fields to make columns of");
