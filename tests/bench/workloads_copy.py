@@ -5,6 +5,11 @@ from workload import JSONL_DIGEST, SEED_CSV, Workload
 COPY = "scriptella copy --quiet"
 # DuckDB respells timestamps and nested values, so the digests take the fields that it leaves alone.
 SUMS = "select count(*), sum(id), sum(length(status)), cast(sum(round(amount * 100)) as bigint)"
+# DuckDB cannot find the columns of a pipe.
+PIPED_CSV = (
+    "read_csv('/dev/stdin', header=true, auto_detect=false,"
+    " columns={id:'bigint', name:'text', status:'text', amount:'double', created_at:'text'})"
+)
 # A CSV file of that width, with ten cells for each order.
 WIDE = r"""[ -e wide{0}.csv ] || awk -v n={0} -v cells=$(($(wc -l < orders.jsonl) * 10)) 'BEGIN {{
   for (i = 0; i < cells + n - cells % n; i++) printf "%s%s", (i < n ? "c" i : i % 2 ? i : "v" i), ((i + 1) % n ? "," : "\n")
@@ -53,7 +58,7 @@ WORKLOADS = {
     },
     "copy-pipes": Workload(
         piped(f"{COPY} --from=csv - -"),
-        {"duckdb": piped(duckdb("read_csv('/dev/stdin')", "/dev/stdout", "(format json)")["duckdb"])},
+        {"duckdb": piped(duckdb(PIPED_CSV, "/dev/stdout", "(format json)")["duckdb"])},
         sums_of("out.jsonl"),
         SEED_CSV,
     ),
