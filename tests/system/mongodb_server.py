@@ -1,11 +1,16 @@
-"""A throwaway MongoDB server for tests: `mongod` from PATH, on a free loopback port, in a temporary folder."""
+"""A throwaway MongoDB server for tests: `mongod` from PATH, on a free loopback port, in a temporary folder.
+
+Usage: mongodb_server.py COMMAND...   runs the command with SCRIPTELLA_TEST_MONGODB set
+"""
 
 import contextlib
 import dataclasses
+import os
 import pathlib
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -54,3 +59,14 @@ def mongodb_server(*options: str) -> Iterator[MongoDbServer]:
             # Its data is thrown away, so there is nothing for a clean shutdown to save.
             process.send_signal(signal.SIGKILL)
             process.wait()
+
+
+def main(command: list[str]) -> int:
+    if not command:
+        sys.exit(__doc__)
+    with mongodb_server() as server:
+        return subprocess.run(command, env=os.environ | {"SCRIPTELLA_TEST_MONGODB": server.url}, check=False).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

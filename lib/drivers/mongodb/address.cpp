@@ -23,6 +23,12 @@ constexpr std::array<std::string_view, 9> kUntypedOptions{
     MONGOC_URI_COMPRESSORS,    MONGOC_URI_GSSAPISERVICENAME,       MONGOC_URI_READCONCERNLEVEL,
     MONGOC_URI_READPREFERENCE, MONGOC_URI_READPREFERENCETAGS,      MONGOC_URI_W};
 
+// `w` may also be a name.
+bool takesNumber(const std::string& name) {
+  return !equalsIgnoringCase(name, MONGOC_URI_W) &&
+         (mongoc_uri_option_is_int32(name.c_str()) || mongoc_uri_option_is_int64(name.c_str()));
+}
+
 bool isKnownOption(const std::string& name) {
   const char* const key = name.c_str();
   return mongoc_uri_option_is_int32(key) || mongoc_uri_option_is_int64(key) || mongoc_uri_option_is_bool(key) ||
@@ -80,15 +86,17 @@ Options optionsOf(std::string_view query, const ConnectionConfig& config) {
   return options;
 }
 
-// mongo-c-driver would print its own warning about an unknown option, so it never sees one.
+// mongo-c-driver would print its own warning about an unknown option or a malformed number, so it never sees one.
 std::string queryOf(const Options& options, RunContext& run) {
   std::string query;
   for (const auto& [name, value] : options) {
     if (!isKnownOption(name)) {
       run.warn("the MongoDB option " + inQuotes(name) + " is not known and is ignored" +
                didYouMean(name, kOwnProperties));
-    } else if (equalsIgnoringCase(name, MONGOC_URI_W) && value == "0") {
-      run.warn("the MongoDB option w=0 is ignored: unacknowledged writes could fail unnoticed");
+    } else if (equalsIgnoringCase(name, MONGOC_URI_W) && (value == "0" || value == "-1")) {
+      run.warn("the MongoDB option w=" + value + " is ignored: unacknowledged writes could fail unnoticed");
+    } else if (takesNumber(name) && value != "-1" && !parseCount(value)) {
+      failOnUrl("its option " + inQuotes(name) + " must be a whole number");
     } else {
       query.append(query.empty() ? "?" : "&").append(name).append("=").append(value);
     }

@@ -80,7 +80,8 @@ Setting::Setting(const Value& written, Compiler& compiler) {
   if (isBinding(written)) {
     binding_ = compileBinding(written.chars(), compiler);
   } else {
-    constant_ = written.owned();
+    Arena arena;
+    constant_ = fromExtendedJson(written, arena).owned();
   }
 }
 
@@ -108,6 +109,12 @@ void Argument::makeConstant(const Value& written) {
 void Argument::bind(const Value& written, Compiler& compiler) {
   checkBindable(place_, written.chars());
   binding_ = compileBinding(written.chars(), compiler);
+  const std::string_view name = trimmed(binding_->text());
+  const std::size_t dot = name.rfind('.');
+  if (undefined_ == Undefined::Error && dot != std::string_view::npos && std::ranges::all_of(name, isNameChar)) {
+    owner_ = compiler.variable(name.substr(0, dot));
+    ownKey_ = name.substr(dot + 1);
+  }
 }
 
 void Argument::compileWrapper(const Value& written, Compiler& compiler) {
@@ -137,11 +144,22 @@ void Argument::compileItems(const Value& written, Compiler& compiler) {
 
 std::optional<Value> Argument::boundValue(const Scope& scope) const {
   if (!binding_) return std::nullopt;
-  if (undefined_ == Undefined::Null) return binding_->bind(scope);
+  Value value = undefined_ == Undefined::Null ? binding_->bind(scope) : definedValue(scope);
+  return spellsJson(value) ? spelledValue(value) : std::move(value);
+}
+
+Value Argument::definedValue(const Scope& scope) const {
   Evaluated result = binding_->evaluate(scope);
-  if (!result.unresolved) return std::move(result.value);
+  if (!result.unresolved && !(result.value.isNull() && isMissingKey(scope))) return std::move(result.value);
   throw Error(inQuotes(binding_->text()) +
               " is undefined, and as null in this filter it would match every document that lacks the field");
+}
+
+bool Argument::isMissingKey(const Scope& scope) const {
+  if (!owner_) return false;
+  const Evaluated owner = owner_->evaluate(scope);
+  if (owner.unresolved) return false;  // The whole dotted name is a variable.
+  return owner.value.isNull() || (owner.value.isMap() && owner.value.find(ownKey_) == nullptr);
 }
 
 BsonType Argument::write(BsonWriter& writer, const Scope& scope) const {

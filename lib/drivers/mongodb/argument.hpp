@@ -15,7 +15,7 @@ namespace scriptella::mongodb {
 // Whether `written` is a string that is meant as `?name` or `?{expression}`, well formed or not.
 bool isBinding(const Value& written) noexcept;
 
-// What an undefined name gives.
+// What an undefined name gives. With Error, so does a dotted name such as `row.id` whose key is missing.
 enum class Undefined : std::uint8_t { Null, Error };
 
 // An argument that is read here and not by the server, such as a collection's name.
@@ -49,6 +49,8 @@ class Argument {
   void compileWrapper(const Value& written, Compiler& compiler);
   void compileItems(const Value& written, Compiler& compiler);
   void makeConstant(const Value& written);
+  [[nodiscard]] Value definedValue(const Scope& scope) const;
+  [[nodiscard]] bool isMissingKey(const Scope& scope) const;
 
   Place place_;
   Undefined undefined_;
@@ -60,6 +62,10 @@ class Argument {
   std::vector<Argument> items_;
   std::optional<Expression> binding_;
   std::string wrapper_;  // The Extended JSON key that converts what is bound, if any.
+
+  // For a dotted name that must be defined: what stands before and after its last dot.
+  std::optional<Expression> owner_;
+  std::string ownKey_;
 };
 
 }  // namespace scriptella::mongodb

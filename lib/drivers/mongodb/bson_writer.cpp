@@ -7,6 +7,7 @@
 
 #include "value/errors.hpp"
 #include "value/json/extended.hpp"
+#include "value/json/json.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
@@ -70,6 +71,10 @@ const Value& partOf(const Value& wrapper, std::string_view key, Kind kind) {
 
 }  // namespace
 
+Value spelledValue(const Value& text) {
+  return parseJson(text.form() == Form::JsonText ? text.chars() : text.jsonTwin());
+}
+
 BsonType BsonWriter::value(const Value& value) {
   switch (value.kind()) {
     case Kind::Null:
@@ -92,7 +97,7 @@ BsonType BsonWriter::value(const Value& value) {
     case Kind::Decimal:
       return decimal(value);
     case Kind::Text:
-      return text(value);
+      return spellsJson(value) ? this->value(spelledValue(value)) : text(value);
     case Kind::Bytes:
       return binary(value.chars(), value.bsonSubtype());
     case Kind::Instant:

@@ -43,6 +43,12 @@ enum class BsonType : std::uint8_t {
   MinKey = 0xFF,
 };
 
+// Text that is a JSON document, such as PostgreSQL's `jsonb`, is stored as the value that it spells.
+inline bool spellsJson(const Value& value) noexcept {
+  return value.form() == Form::JsonText || value.form() == Form::TextWithJson;
+}
+Value spelledValue(const Value& text);
+
 // Whatever writes the content of an element returns its type.
 class BsonWriter {
  public:

@@ -116,6 +116,16 @@ BsonType writeUnder(BsonWriter& writer, std::string_view key, const Value& value
   return writer.document([&] { writer.element(key, [&] { return writer.value(value); }); });
 }
 
+BsonType writeEquality(BsonWriter& writer, const Value& map) {
+  return writer.document([&] {
+    writer.element("$eq", [&] { return writer.value(map); });
+    // This changes no match, but keeps the server off its shortcut for `_id`, which looks inside `$eq` for operators.
+    if (isPlainMap(map) && map.size() > 0 && map.keyAt(0).isText() && isOperator(map.keyAt(0).chars())) {
+      writer.element("$exists", [&] { return writer.value(Value::boolean(true)); });
+    }
+  });
+}
+
 BsonType writePushed(BsonWriter& writer, const Value& value) {
   if (!value.isMap()) return writer.value(value);
   const auto writeOnlyElement = [&] { writer.element("0", [&] { return writer.value(value); }); };
@@ -221,6 +231,7 @@ void checkBindable(Place place, std::string_view binding) {
 }
 
 BsonType writeBound(BsonWriter& writer, Place place, const Value& value) {
+  if (spellsJson(value)) return writeBound(writer, place, spelledValue(value));
   switch (place) {
     case Data:
       return writer.value(value);
@@ -234,6 +245,7 @@ BsonType writeBound(BsonWriter& writer, Place place, const Value& value) {
       requireKind(value, Kind::List, "filters");
       return writeItems(writer, Filter, value);
     case Condition:
+      return value.isMap() ? writeEquality(writer, value) : writer.value(value);
     case Pulled:
       return value.isMap() ? writeUnder(writer, "$eq", value) : writer.value(value);
     case Members:

@@ -13,10 +13,11 @@ namespace {
 // A host that cannot be reached, a shutdown, an election, a killed operation.
 constexpr std::array kBrokenOffCodes{6, 7, 89, 91, 189, 262, 9001, 10107, 11600, 11601, 11602, 13435, 13436};
 
-// BadValue, FailedToParse, Unauthorized, TypeMismatch, Overflow, InvalidLength, IllegalOperation, InvalidBSON,
-// InvalidOptions, InvalidNamespace, BSONObjectTooLarge, a missing field, an unknown field.
-constexpr std::array<std::string_view, 13> kRefusalCodes{"2",  "9",  "13", "14",    "15",    "16",   "20",
-                                                         "22", "72", "73", "10334", "40414", "40415"};
+// Unauthorized, TypeMismatch, Overflow, InvalidBSON, CommandNotFound, CommandNotSupported, a missing or unknown field.
+constexpr std::array<std::string_view, 8> kRefusalCodes{"13", "14", "15", "22", "59", "115", "40414", "40415"};
+// BadValue, FailedToParse, InvalidLength, IllegalOperation, InvalidOptions, InvalidNamespace, BSONObjectTooLarge.
+// With a mixed request, one of these can come after some of its writes.
+constexpr std::array<std::string_view, 7> kUniformRefusalCodes{"2", "9", "16", "20", "72", "73", "10334"};
 
 bool find(const bson_t* reply, const char* path, bson_iter_t& found) {
   bson_iter_t fields;
@@ -67,15 +68,21 @@ std::optional<Error> failureOf(const bson_t* reply, const bson_error_t* error) {
     }
   }
   if (std::optional<Error> refused = errorAt(reply, "writeErrors.0.")) return refused;
+  if (numberAt(reply, "nErrors").value_or(0) > 0) {  // The reply of `bulkWrite`.
+    return errorAt(reply, "cursor.firstBatch.0.")
+        .value_or(Error("the server did not say which write failed").markFatal());
+  }
   if (error == nullptr) return std::nullopt;
   // The library cuts a message at 503 bytes, so the reply's own is better.
   std::optional<Error> inReply = error->domain == MONGOC_ERROR_SERVER ? errorAt(reply, "") : std::nullopt;
   return inReply ? *inReply : libraryError(*error);
 }
 
-bool isRefusal(const Error& error) {
+bool isRefusal(const Error& error, bool isMixed) {
   const std::vector<std::string>& codes = error.diagnostic().codes;
-  return !codes.empty() && std::ranges::count(kRefusalCodes, codes.front()) != 0;
+  if (codes.empty()) return false;
+  return std::ranges::count(kRefusalCodes, codes.front()) != 0 ||
+         (!isMixed && std::ranges::count(kUniformRefusalCodes, codes.front()) != 0);
 }
 
 }  // namespace scriptella::mongodb

@@ -20,6 +20,6 @@ std::optional<std::int64_t> numberAt(const bson_t* reply, const char* path);
 std::optional<Error> failureOf(const bson_t* reply, const bson_error_t* error);
 
 // Whether the server gives this code for a request as a whole only before it has carried out any of it.
-bool isRefusal(const Error& error);
+bool isRefusal(const Error& error, bool isMixed);
 
 }  // namespace scriptella::mongodb

@@ -1,5 +1,6 @@
 #include "drivers/mongodb/server.hpp"
 
+#include "drivers/mongodb/reply.hpp"
 #include "scriptella/errors.hpp"
 
 namespace scriptella::mongodb {
@@ -10,6 +11,7 @@ using namespace std::chrono_literals;
 // The server drops a session, and its cursors with it, after 30 minutes without use.
 constexpr auto kSessionRefresh = 5min;
 constexpr int kQuietMillisBeforeProbe = 5000;
+constexpr int kWireVersionOfBulkWrite = 25;  // MongoDB 8.0.
 
 ClientHandle makeClient(const mongoc_uri_t* uri) {
   bson_error_t error;
@@ -86,8 +88,8 @@ Server::Server(Address address, Waiter& waiter)
 
 Server::~Server() {
   submit(disconnect);
-  if (isLost_ || worker_.drain(100ms) || !facts_ || facts_->sessionId.empty()) return;
-  sendAside(killCommand(facts_->sessionId));
+  if (isLost_ || worker_.drain(100ms) || facts_.sessionId.empty()) return;
+  sendAside(killCommand(facts_.sessionId));
   if (aside_ && aside_->drain(400ms)) worker_.drain(200ms);
 }
 
@@ -101,13 +103,16 @@ Server::Facts Server::connect(Client& client, const mongoc_uri_t* uri) {
   if (!send(client, pingCommand(), error)) throw Error(error.message);
 
   const std::string_view type = mongoc_server_description_type(server.get());
-  Facts facts{type == "Mongos" || type == "LoadBalancer", {}};
+  Facts facts{.isSharded = type == "Mongos" || type == "LoadBalancer"};
+  // The library never retries that command, so it is used only where the others would not be retried either.
+  const bool retries = type != "Standalone" && mongoc_uri_get_option_as_bool(uri, MONGOC_URI_RETRYWRITES, true);
+  const bson_t* const hello = mongoc_server_description_hello_response(server.get());
+  facts.takesMixedWrites = !retries && numberAt(hello, "maxWireVersion") >= kWireVersionOfBulkWrite;
   if (client.session) facts.sessionId = bytesOf(mongoc_client_session_get_lsid(client.session.get()));
   return facts;
 }
 
 void Server::checkOnServer(Watch& watch) {
-  if (!facts_) return;
   if (!watch.probe.valid()) {
     watch.quietMillis += kCheckpointMillis;
     if (watch.quietMillis >= kQuietMillisBeforeProbe) watch.probe = sendAside(pingCommand());

@@ -18,7 +18,7 @@ struct Client {
   // Adds the session, if there is one, to the options of a call.
   void joinSession(Bson& options) const;
 
-  std::string database;
+  const std::string database;
   ClientHandle handle;
   SessionHandle session;  // Null if the server has no sessions.
 };
@@ -49,12 +49,16 @@ class Server {
     return result.get();
   }
 
+  [[nodiscard]] const std::string& database() const noexcept { return client_->database; }
+  // Whether to use `bulkWrite`, which takes writes of any kinds and collections.
+  [[nodiscard]] bool takesMixedWrites() const noexcept { return facts_.takesMixedWrites; }
   // Whether one `_id` can occur twice in a collection, on different shards.
-  [[nodiscard]] bool isSharded() const noexcept { return facts_ && facts_->isSharded; }
+  [[nodiscard]] bool isSharded() const noexcept { return facts_.isSharded; }
 
  private:
   struct Facts {
     bool isSharded = false;
+    bool takesMixedWrites = false;
     std::string sessionId;  // BSON, or empty.
   };
   struct Watch {
@@ -69,7 +73,7 @@ class Server {
 
   const std::shared_ptr<const mongoc_uri_t> uri_;
   const std::shared_ptr<Client> client_;
-  std::optional<Facts> facts_;  // Set once connected.
+  Facts facts_;
   bool isLost_ = false;
   Worker worker_;
   std::optional<Worker> aside_;

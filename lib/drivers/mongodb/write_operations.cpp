@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "drivers/mongodb/bson_reader.hpp"
 #include "value/errors.hpp"
 
 namespace scriptella::mongodb {
@@ -17,6 +18,11 @@ bson_iter_t fieldsFrom(const Buffer& out, std::size_t start) {
   bson_iter_t fields;
   bson_iter_init_from_data(&fields, reinterpret_cast<const std::uint8_t*>(out.data() + start), out.size() - start);
   return fields;
+}
+
+void writeUpdateOptions(BsonWriter& writer, bool upsert) {
+  writer.element("validate", [&] { return writer.value(Value::boolean(false)); });
+  writer.element("upsert", [&] { return writer.value(Value::boolean(upsert)); });
 }
 
 class Insert final : public Operation {
@@ -50,7 +56,12 @@ class Save final : public Operation {
  public:
   explicit Save(const Written& written)
       : Operation(written.heading, Reach::OnlyWrites),
-        document_(written.document(written.data(), "a document"), Place::Document, written.compiler) {}
+        document_(written.document(written.data(), "a document"), Place::Document, written.compiler) {
+    for (std::size_t i = 0; written.data().isMap() && i < written.data().size(); ++i) {
+      const std::string_view key = written.data().keyAt(i).chars();
+      if (key.starts_with('$')) written.failOnData("a document, without an operator such as " + inQuotes(key));
+    }
+  }
 
  private:
   Action writeDocuments(BsonWriter& writer, const Scope& scope) const override {
@@ -58,16 +69,31 @@ class Save final : public Operation {
     const std::size_t start = out.size();
     requireDocument(document_.write(writer, scope), "data");
     bson_type_t idType = BSON_TYPE_EOD;
-    std::string_view operatorKey;
+    bool hasDollarKey = false;
     for (bson_iter_t field = fieldsFrom(out, start); bson_iter_next(&field);) {
       const std::string_view key(bson_iter_key_unsafe(&field), bson_iter_key_len(&field));
       if (key == "_id") idType = bson_iter_type(&field);
-      if (key.starts_with('$') && operatorKey.empty()) operatorKey = key;
+      hasDollarKey |= key.starts_with('$');
     }
     if (idType == BSON_TYPE_NULL) dropNullId(out, start);
     if (idType == BSON_TYPE_NULL || idType == BSON_TYPE_EOD) return Action::Insert;
-    if (operatorKey.empty()) return Action::Save;
-    throw Error("a document cannot replace another if it has a top-level key such as " + inQuotes(operatorKey));
+    if (!hasDollarKey) return Action::Save;
+    rewriteAsPipeline(writer, start);
+    return Action::UpdateOne;
+  }
+
+  // The server takes a top-level key that starts with `$` for data only in an insert, and under `$literal`.
+  static void rewriteAsPipeline(BsonWriter& writer, std::size_t start) {
+    const std::string bytes(writer.out().view().substr(start));
+    writer.out().truncate(start);
+    Arena arena;
+    const Value document = BsonReader(arena).document(bytes);
+    const auto under = [&](std::string_view key, const Value& value) {
+      return arena.map(std::array{Value::textView(key), value.borrowed()});
+    };
+    writer.value(under("_id", under("$eq", *document.find("_id"))));
+    writer.value(arena.list(std::array{under("$replaceWith", under("$literal", document))}));
+    writer.document([&] { writeUpdateOptions(writer, true); });
   }
 
   static void dropNullId(Buffer& out, std::size_t start) {
@@ -127,7 +153,8 @@ class Update final : public Operation {
 
   void readOptions(const Written& written, const Value& options) {
     if (!options.isMap()) written.failOnData(kShapes);
-    checkKeys(options, std::array<std::string_view, 3>{"upsert", "multi", "arrayFilters"}, "the options of an update");
+    checkKeys(options, std::array<std::string_view, 3>{"upsert", "multi", "arrayFilters"},
+              "the options document of an update");
     upsert_ = Flag(options.find("upsert"), "upsert", written.compiler);
     multi_ = Flag(options.find("multi"), "multi", written.compiler);
     if (const Value* const filters = options.find("arrayFilters")) {
@@ -145,8 +172,7 @@ class Update final : public Operation {
     if (const BsonType type = change_.write(writer, scope); type != BsonType::Array) requireDocument(type, "data");
     if (replaces_) refusePipelineShape(out, changeStart);
     writer.document([&] {
-      writer.element("validate", [&] { return writer.value(Value::boolean(false)); });
-      writer.element("upsert", [&] { return writer.value(Value::boolean(upsert_.in(scope))); });
+      writeUpdateOptions(writer, upsert_.in(scope));
       if (arrayFilters_) writer.element("arrayFilters", [&] { return arrayFilters_->write(writer, scope); });
     });
     if (out.size() - start > kMostUpdateBytes) throw Error("the update is too large: MongoDB's size limit is 16 MiB");

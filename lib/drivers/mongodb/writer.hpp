@@ -27,8 +27,10 @@ class Writer {
     std::size_t offset = 0;  // In its documents.
   };
   struct Parcel {
-    Bulk bulk;
-    std::string collection;
+    std::optional<Bulk> bulk;
+    bool isMixed = false;
+    Action action = Action::Insert;  // Of the first write.
+    std::string collection;          // The same.
     std::vector<Position> writes;
     Position end;
     std::size_t saves = 0;
@@ -36,6 +38,7 @@ class Writer {
   };
 
   [[nodiscard]] Parcel pack(Effects effects, Position from) const;
+  void gather(Effects effects, Parcel& parcel, WriteList& list) const;
   // Where to go on from, unless `applied` gets an error.
   Position settle(const Parcel& parcel, const Outcome& outcome, Effects effects, Applied& applied);
 
@@ -44,6 +47,8 @@ class Writer {
   const std::size_t batchSize_;
   // The size of the next request. It shrinks after a failure, since all that was sent behind that write is wasted.
   std::size_t window_;
+  bool mayMix_;  // Whether one request may hold writes of several kinds, or for several collections.
+  ProvenTargets mixable_;
   // Where recent saves have all been new documents. An insert is several times as fast as an upsert and has the same
   // result, unless it fails; then that save is sent again as an upsert.
   std::string freshCollection_;

@@ -32,6 +32,7 @@ void checkKeys(const Value& map, std::span<const std::string_view> known, const 
 }
 
 std::string describe(const Value& value) {
+  if (value.kind() == Kind::Integer) return std::to_string(value.asInteger());
   return value.isText() ? inQuotes(value.chars()) : std::string(kindName(value.kind()));
 }
 

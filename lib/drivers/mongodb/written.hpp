@@ -23,7 +23,7 @@ struct Written {
 };
 
 void checkKeys(const Value& map, std::span<const std::string_view> known, const std::string& owner);
-// For a message: quoted text, or else the kind of value.
+// For a message: quoted text, an integer, or else the kind of value.
 std::string describe(const Value& value);
 // Extended JSON, or a binding, can turn out to be any type.
 BsonType requireDocument(BsonType type, std::string_view key);
@@ -36,7 +36,7 @@ class Option {
  public:
   Option() = default;
   Option(const Value* written, std::string_view name, Compiler& compiler) : name_(name) {
-    if (written != nullptr && !setting_.emplace(*written, compiler).isBound()) Convert(*written, name);
+    if (written != nullptr && !setting_.emplace(*written, compiler).isBound()) Convert(setting_->constant(), name);
   }
   [[nodiscard]] auto in(const Scope& scope) const {
     return setting_ ? Convert(setting_->in(scope), name_) : decltype(Convert({}, {})){};
