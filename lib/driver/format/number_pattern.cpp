@@ -146,8 +146,8 @@ std::optional<std::int64_t> takeExponent(std::string_view& text) {
 std::optional<std::string_view> between(std::string_view text, const NumberPattern::Affixes& affixes) {
   std::string_view prefix = affixes.prefix;
   std::string_view suffix = affixes.suffix;
-  while (prefix.starts_with(' ')) prefix.remove_prefix(1);
-  while (suffix.ends_with(' ')) suffix.remove_suffix(1);
+  while (!prefix.empty() && trimmed(prefix.substr(0, 1)).empty()) prefix.remove_prefix(1);
+  while (!suffix.empty() && trimmed(suffix.substr(suffix.size() - 1)).empty()) suffix.remove_suffix(1);
   if (text.size() < prefix.size() + suffix.size() || !text.starts_with(prefix) || !text.ends_with(suffix)) {
     return std::nullopt;
   }
