@@ -35,6 +35,8 @@ STATEMENTS = [
     f"INSERT OR REPLACE {INTO}",
     f"INSERT {INTO} ON CONFLICT DO NOTHING",
     f"INSERT {INTO} ON CONFLICT DO UPDATE SET n = n + excluded.n, name = excluded.name WHERE id % 2 = 0",
+    f"INSERT {INTO} ON CONFLICT DO UPDATE SET name = typeof(excluded.n) || (SELECT count(*) FROM t)",
+    f"INSERT {INTO} ON CONFLICT DO UPDATE SET name = nullif(typeof(excluded.n), 'null'), id = id + 7",
 ]
 NOTE = "INSERT INTO log VALUES (?rownum, changes(), last_insert_rowid())"
 
@@ -47,7 +49,7 @@ def make_rows(rng, rate):
         {
             "id": rarely([max(1, number - 5), max(1, number - 5), None, number + 3, -number], number),
             "name": rarely([None], f"name {number}"),
-            "n": rarely([-1, "x", number + 1], 1),
+            "n": rarely([-1, "x", number + 1], rng.choice([1, "1"])),
         }
         for number in range(1, 701)
     ]
@@ -80,7 +82,7 @@ def model(schema, statement, rows, handles):
 
 
 @pytest.mark.parametrize("schema", SCHEMAS)
-@pytest.mark.parametrize(("rate", "handles"), [(0, False), (0.003, False), (0.02, True)])
+@pytest.mark.parametrize(("rate", "handles"), [(0.002, False), (0.02, False), (0.02, True)])
 def test_merged_inserts_do_what_single_ones_do(schema, rate, handles, scriptella, tmp_path):
     for statement in STATEMENTS:
         rows = make_rows(random.Random(schema + statement), rate)

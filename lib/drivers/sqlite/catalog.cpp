@@ -118,6 +118,8 @@ void Catalog::judge(Table& table, const std::string& schema, const std::string& 
   }
   table.takesMergedRows &= table.isPassive;
   table.failsCleanly &= table.takesMergedRows;
+  // Other tables may refer to a row that is replaced. Changed rows are counted by a hook that needs a rowid.
+  table.takesMergedUpserts = table.takesMergedRows && table.hasRowid && !checksForeignKeys;
 }
 
 bool Catalog::hasPartialFailures() {

@@ -33,7 +33,10 @@ struct Table {
   bool isPassive = false;
   // And inserting many rows with one statement does just what inserting each alone does.
   bool takesMergedRows = false;
-  // And a row can fail only by a constraint, in a way that leaves the rows before it as they would be on their own.
+  // Even if the statement passes over, replaces or updates the rows that conflict.
+  bool takesMergedUpserts = false;
+  // Like `takesMergedRows`, and a row can fail only by a constraint, in a way that leaves the rows before it as they
+  // would be on their own.
   bool failsCleanly = false;
 };
 

@@ -75,7 +75,7 @@ int column(sqlite3_vtab_cursor* cursor, sqlite3_context* result, int number) noe
   const auto index = static_cast<std::size_t>(number);
   const Value& value = feed.rows[feed.current][index];
   const Column* const target = feed.columns[index];
-  if (value.isText() && target->affinity == Affinity::Numeric) {
+  if (value.isText() && target->affinity == Affinity::Numeric && feed.convertsIntegers) {
     // SQLite would make the same integer, but reads the text as a float first.
     if (const std::optional<std::int64_t> integer = plainInteger(value.chars())) {
       sqlite3_result_int64(result, *integer);
@@ -113,6 +113,26 @@ constexpr sqlite3_module kModule{
         },
 };
 
+// Counts the rows that are inserted or updated while it lives. SQLite's own count is lost when a statement fails.
+class ChangeCounter {
+ public:
+  explicit ChangeCounter(sqlite3* database) : database_(database) { sqlite3_update_hook(database, onChange, &count_); }
+  ChangeCounter(const ChangeCounter&) = delete;
+  ChangeCounter& operator=(const ChangeCounter&) = delete;
+  ~ChangeCounter() { sqlite3_update_hook(database_, nullptr, nullptr); }
+
+  [[nodiscard]] std::size_t count() const noexcept { return count_; }
+
+ private:
+  static void onChange(void* count, int operation, const char* /*schema*/, const char* /*table*/,
+                       sqlite3_int64 /*rowid*/) noexcept {
+    if (operation != SQLITE_DELETE) ++*static_cast<std::size_t*>(count);
+  }
+
+  sqlite3* const database_;
+  std::size_t count_ = 0;
+};
+
 }  // namespace
 
 std::string Merger::tableOfWidth(std::size_t width) {
@@ -127,24 +147,31 @@ std::string Merger::tableOfWidth(std::size_t width) {
 
 Merger::Outcome Merger::insert(Plan& plan, std::span<const Value* const> rows) {
   Target& target = plan.target();
-  if (!target.merged)
-    target.merged = database_.prepare(target.mergedSql + " FROM " + tableOfWidth(target.columns.size()));
-  feed_ = {rows, 0, target.columns, nullptr};
+  if (!target.merged) {
+    target.merged =
+        database_.prepare(target.mergedSql + " FROM " + tableOfWidth(target.columns.size()) + target.mergedTail);
+  }
+  feed_ = {.rows = rows, .columns = target.columns, .convertsIntegers = target.mergedTail.empty()};
+  std::optional<ChangeCounter> counter;
+  if (target.resolvesConflicts) counter.emplace(database_.handle());
+  const auto outcome = [&](std::size_t inserted, std::optional<Error> error) {
+    return Outcome{inserted, counter ? counter->count() : inserted, std::move(error)};
+  };
   try {
     // With `PRAGMA count_changes`, there is a row.
     while (database_.step(target.merged.get())) {
     }
     feed_ = {};
-    return {rows.size(), std::nullopt};
+    return outcome(rows.size(), std::nullopt);
   } catch (const Error& error) {
     const Feed feed = std::exchange(feed_, {});
     const std::size_t inserted = std::min(feed.current, rows.size() - 1);
     try {
       if (feed.error) std::rethrow_exception(feed.error);
     } catch (const Error& cause) {
-      return {inserted, cause};
+      return outcome(inserted, cause);
     }
-    return {inserted, error};
+    return outcome(inserted, error);
   }
 }
 

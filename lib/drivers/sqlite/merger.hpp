@@ -17,6 +17,7 @@ class Merger {
  public:
   struct Outcome {
     std::size_t inserted = 0;
+    std::size_t changed = 0;     // Fewer if the statement passed over rows that conflict.
     std::optional<Error> error;  // Of the next row.
   };
 
@@ -33,6 +34,7 @@ class Merger {
     std::span<const Value* const> rows;
     std::size_t current = 0;
     std::span<const Column* const> columns;
+    bool convertsIntegers = false;  // Not for an upsert, whose `excluded` may show text before the affinity applies.
     std::exception_ptr error;
   };
   // One virtual table.

@@ -1,6 +1,7 @@
 #include "drivers/sqlite/plan.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "value/errors.hpp"
 
@@ -19,16 +20,35 @@ bool isDateType(const char* declared) {
          equalsIgnoringCase(name, "DATE");
 }
 
+// Whether an ON CONFLICT clause reads nothing but the two rows. A sub-select would run once for all merged rows.
+bool readsOnlyItsRows(std::string_view upsert) {
+  static constexpr auto kOtherInputs = std::to_array<std::string_view>(
+      {"SELECT", "VALUES", "IN", "RETURNING", "changes", "total_changes", "last_insert_rowid"});
+  for (sql::Lexer lexer(upsert, kDialect); !lexer.atEnd();) {
+    const sql::Token token = lexer.take();
+    const auto isToken = [&](std::string_view word) { return token.is(word); };
+    if (token.kind == sql::TokenKind::Parameter || std::ranges::any_of(kOtherInputs, isToken)) return false;
+  }
+  return true;
+}
+
+bool hasMergeableForm(const sql::Insert& insert, const Table& table) {
+  if (insert.isPlain()) return table.takesMergedRows;
+  if (insert.rows.size() != 1 || !table.takesMergedUpserts) return false;
+  if (insert.conflict.empty()) return readsOnlyItsRows(insert.tail);
+  return insert.tail.empty() && (insert.conflict == "ignore" || insert.conflict == "replace");
+}
+
 // Nothing unless each value is a literal, or a parameter that fills a known column.
 std::string mergedSqlOf(const sql::Insert& insert, const Target& target) {
   const bool fillsKnownColumns = std::ranges::find(target.columns, nullptr) == target.columns.end();
-  if (!insert.isPlain() || !fillsKnownColumns || target.columns.empty() ||
-      target.columns.size() > kMostMergedParameters) {
+  if (!fillsKnownColumns || target.columns.empty() || target.columns.size() > kMostMergedParameters) {
     return {};
   }
   sql::Lexer head(insert.head, kDialect);
-  head.take();
-  std::string merged = "INSERT OR FAIL " + std::string(insert.head.substr(head.offset())) + " SELECT ";
+  while (!head.atEnd() && !head.peek().is("INTO")) head.take();
+  std::string merged = "INSERT OR " + (insert.conflict.empty() ? "FAIL" : insert.conflict) + " " +
+                       std::string(insert.head.substr(head.offset())) + " SELECT ";
   for (const sql::Term& term : insert.rows.front()) {
     if (term.shape == sql::Term::Shape::Other) return {};
     merged += term.shape == sql::Term::Shape::Literal ? std::string(term.text) : "c" + std::to_string(term.parameter);
@@ -86,7 +106,12 @@ void Plan::findTarget() {
       target.columns.at(assignment.parameter) = column;
       if (column != nullptr && column->isRowid) target.rowidParameter = assignment.parameter;
     }
-    if (insert && target.table->takesMergedRows) target.mergedSql = mergedSqlOf(*insert, target);
+    if (insert && hasMergeableForm(*insert, *target.table)) {
+      target.mergedSql = mergedSqlOf(*insert, target);
+      // Without a WHERE, the ON would start a join's condition.
+      if (!insert->tail.empty()) target.mergedTail = " WHERE 1 " + std::string(insert->tail);
+      target.resolvesConflicts = !insert->isPlain();
+    }
     const bool insertsOneRow = insert && insert->rows.size() == 1 && insert->tail.empty() && target.table->isPassive;
     target.mayFailPartway = !insertsOneRow && (namesResolution(sql_) || catalog_.hasPartialFailures());
   }

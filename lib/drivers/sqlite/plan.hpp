@@ -25,7 +25,9 @@ struct Target {
   bool mayFailPartway = false;  // SQLite might keep some of its changes when it fails.
   // If it may be merged: `INSERT OR FAIL ... SELECT`, with `c0`, `c1`... for its parameters and no FROM yet.
   std::string mergedSql;
-  StatementHandle merged;  // Made on first use.
+  std::string mergedTail;          // What follows the FROM clause.
+  bool resolvesConflicts = false;  // It is an upsert, or has OR IGNORE or OR REPLACE.
+  StatementHandle merged;          // Made on first use.
 };
 
 // The columns of a statement's rows.

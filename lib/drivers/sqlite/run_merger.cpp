@@ -31,7 +31,7 @@ bool hasOnlyStorableValues(const Target& target, const Value* row) {
 bool RunMerger::mayMerge(Plan& plan, bool recoverable) {
   if (plan.verb() != sql::Verb::Insert || plan.parameterCount() == 0) return false;
   const Target& target = plan.target();
-  return !target.mergedSql.empty() && (!recoverable || target.table->failsCleanly);
+  return !target.mergedSql.empty() && (!recoverable || (target.table->failsCleanly && !target.resolvesConflicts));
 }
 
 Applied RunMerger::applyFirst(Effects effects, bool recoverable) {
@@ -71,7 +71,9 @@ RunMerger::Group* RunMerger::groupOf(const Effect& effect, bool recoverable) {
   const Table& table = *plan->target().table;
   const auto mustKeepOrder = [&](const Group& group) {
     const Table& other = *group.plan->target().table;
-    return other.identity == table.identity || !other.hasRowid || !table.hasRowid;
+    // After an upsert that inserts nothing, `last_insert_rowid()` is that of an earlier statement.
+    const bool resolvesConflicts = plan->target().resolvesConflicts || group.plan->target().resolvesConflicts;
+    return resolvesConflicts || other.identity == table.identity || !other.hasRowid || !table.hasRowid;
   };
   if (std::ranges::any_of(groups, mustKeepOrder)) return nullptr;
   if (groupCount_ == groups_.size()) groups_.emplace_back();
@@ -84,9 +86,11 @@ RunMerger::Group* RunMerger::groupOf(const Effect& effect, bool recoverable) {
 
 Applied RunMerger::applyGroups(Effects stretch) {
   Applied applied{.count = stretch.size()};
+  std::size_t passedOver = 0;
   for (Group& group : std::span(groups_.data(), groupCount_)) {
     if (group.rows.empty()) continue;
     Merger::Outcome outcome = session_.insertMerged(*group.plan, group.rows);
+    passedOver += outcome.inserted - outcome.changed;
     if (!outcome.error) continue;
     // The first error in the run's own order wins.
     const auto failed = std::ranges::find(stretch, group.rows[outcome.inserted], &Effect::firstValue);
@@ -96,7 +100,7 @@ Applied RunMerger::applyGroups(Effects stretch) {
     if (position < applied.count) applied = {.count = position, .error = std::move(outcome.error)};
     if (isFatal) break;
   }
-  applied.affectedRows = applied.count;
+  applied.affectedRows = applied.count - passedOver;
   return applied;
 }
 

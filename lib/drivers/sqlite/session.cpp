@@ -42,6 +42,7 @@ Session::Session(const ConnectionConfig& config, const Location& location, const
       // Another connection, even to the same file, cannot change what a running query sees.
       store_("sqlite:" + std::to_string(reinterpret_cast<std::uintptr_t>(this))),
       database_(config.dryRun ? dryRunName(location) : location.name, run_),
+      pageCache_(run_, database_),
       catalog_(database_),
       merger_(database_),
       literals_(database_),
@@ -52,6 +53,7 @@ Session::Session(const ConnectionConfig& config, const Location& location, const
   if (config.dryRun) dryRun_.emplace();
   database_.waitForLocks(settings.busyTimeout, [this] { file_.clearReaders(); });
   for (const std::string& pragma : settings.pragmas) database_.control(pragma);
+  if (settings.setsCacheSize) pageCache_.settle();
   file_.makeRoomForOthers(isNamedByLazyConnection(config, location));
 }
 
@@ -178,11 +180,13 @@ bool Session::controlTransaction(const Plan& plan) {
   }
 }
 
-void Session::prepareFor(const Plan& plan) {
+void Session::prepareFor(const Plan& plan, std::size_t rows) {
+  pageCache_.expect(rows);
   const Verb verb = plan.verb();
   if (verb == Verb::RollbackTo || (verb == Verb::Ddl && startsWithIgnoringCase(plan.sql(), "DROP")))
     cursors_.detachAll();
   if (!plan.needsNoTransaction()) return transaction_.enter();
+  if (sql::hasWord(plan.sql(), kDialect, "cache_size")) pageCache_.settle();
   if (transaction_.isOpen() && setsForeignKeys(plan.sql())) {
     run_.warn("SQLite ignores " + inQuotes(plan.sql()) +
               " inside a transaction; put COMMIT before it, or set the connection's property foreign_keys");
@@ -223,7 +227,7 @@ std::uint64_t Session::runQuery(const Effect& effect, Plan& plan, std::size_t fi
 }
 
 Merger::Outcome Session::insertMerged(Plan& plan, std::span<const Value* const> rows) {
-  prepareFor(plan);
+  prepareFor(plan, rows.size());
   transaction_.noteWork(plan);
   return merger_.insert(plan, rows);
 }

@@ -11,6 +11,7 @@
 #include "drivers/sqlite/dry_run.hpp"
 #include "drivers/sqlite/literal_insert.hpp"
 #include "drivers/sqlite/merger.hpp"
+#include "drivers/sqlite/page_cache.hpp"
 #include "drivers/sqlite/plan.hpp"
 #include "drivers/sqlite/settings.hpp"
 #include "drivers/sqlite/shared_file.hpp"
@@ -53,7 +54,7 @@ class Session {
   std::uint64_t runToEnd(Plan& plan);
   bool controlTransaction(const Plan& plan);
   std::uint64_t runQuery(const Effect& effect, Plan& plan, std::size_t first, RowConsumer& rows);
-  void prepareFor(const Plan& plan);
+  void prepareFor(const Plan& plan, std::size_t rows = 1);
   void finish(const Plan& plan);
 
   RunContext& run_;
@@ -61,6 +62,7 @@ class Session {
   const std::string store_;
   std::optional<DryRun> dryRun_;
   Database database_;
+  PageCache pageCache_;
   Catalog catalog_;
   Merger merger_;
   LiteralInsert literals_;

@@ -112,7 +112,9 @@ Settings::Settings(const ConnectionConfig& config, const Location& location) {
   };
   set("foreign_keys", options.flag("foreign_keys").value_or("off"));
   set("recursive_triggers", options.flag("recursive_triggers"));
-  set("cache_size", options.number("cache_size", true));
+  const auto cacheSize = options.number("cache_size", true);
+  set("cache_size", cacheSize);
+  setsCacheSize = cacheSize.has_value();
   set("synchronous", options.choice("synchronous", "off, normal, full, extra, 0, 1, 2, 3"));
   set("temp_store", options.choice("temp_store", "default, file, memory, 0, 1, 2"));
   const auto journalMode = options.choice("journal_mode", "delete, truncate, persist, memory, wal, off");

@@ -27,6 +27,7 @@ struct Settings {
 
   std::vector<std::string> pragmas;  // Statements to run on opening. In a dry run, none of them changes the file.
   std::chrono::milliseconds busyTimeout{3000};
+  bool setsCacheSize = false;
   bool datesAsMillis = false;
 };
 
