@@ -8,12 +8,13 @@ import socket
 import subprocess
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import quote, urlsplit
 from xml.sax.saxutils import quoteattr
 
 import pytest
 from postgresql_jobs import Database, each_row, script, show
-from postgresql_server import HOST, PostgreSqlServer
+from postgresql_server import HOST, PostgreSqlServer, unprivileged
 
 pytest_plugins = "postgresql_jobs"
 
@@ -88,11 +89,26 @@ def test_a_password_that_was_not_encoded_stays_hidden(password, server, scriptel
     assert "hunter2" not in ran.stdout + ran.stderr
 
 
-def test_ssl_refuses_a_server_without_it(server, scriptella, tmp_path):
-    (tmp_path / "a.sql").write_text("SELECT 1")
-    ran = scriptella("execute-sql", "--url", server.url + "?ssl=true", "a.sql")
-    assert ran.returncode == 1
-    assert "SSL was required" in ran.stderr
+def test_ssl_needs_a_server_with_a_trusted_certificate(server, scriptella, tmp_path):
+    db = Database(server.url, tmp_path)
+    rows = "SELECT ssl, generate_series(1, 100000) AS n FROM pg_stat_ssl WHERE pid = pg_backend_pid()"
+    copy = f"<query connection-id='db'>{rows}{script('INSERT INTO t VALUES (?ssl, ?n)')}</query>"
+    db.write_job(script("CREATE TABLE t (ssl boolean, n int)") + copy, [], "ssl=true\nsslrootcert=$trusted")
+    db.empty()
+    assert "SSL was required" in scriptella("-Dtrusted=none").stderr
+
+    data = Path(db("SHOW data_directory")[0])
+    request = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1".split()
+    for name in ("server", "other"):
+        names = ["-subj", f"/CN={HOST}", "-keyout", f"{name}.key", "-out", f"{name}.crt"]
+        subprocess.run(request + names, cwd=data, check=True, capture_output=True, **unprivileged())
+    server.stop()
+    (data / "postgresql.auto.conf").write_text("ssl = on")
+    server.start()
+
+    assert "certificate verify failed" in scriptella(f"-Dtrusted={data}/other.crt").stderr
+    assert scriptella(f"-Dtrusted={data}/server.crt").returncode == 0
+    assert db("SELECT bool_and(ssl), count(*) FROM t") == ["t|100000"]
 
 
 def test_connect_timeout(scriptella, tmp_path):

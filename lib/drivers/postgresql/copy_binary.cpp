@@ -6,8 +6,7 @@
 #include <optional>
 
 #include "drivers/postgresql/parameters.hpp"
-#include "value/digits.hpp"
-#include "value/number.hpp"
+#include "value/ascii.hpp"
 
 namespace scriptella::postgresql {
 namespace {
@@ -72,26 +71,46 @@ bool appendBoolean(Buffer& out, std::string_view text) {
   return (truth || text == "false" || text == "f" || text == "0") && appendFixed(out, std::int8_t{truth});
 }
 
-// Digits of base 10,000, after their count, the power of the first, the sign and the scale.
-bool appendNumeric(Buffer& out, std::string_view text) {
-  constexpr std::int64_t kMostPlaces = 1000;
-  constexpr std::uint16_t kNegative = 0x4000;
-  if (!parseJsonNumber(text)) return false;
-  const Digits digits(text);
-  if (digits.count() > kMostPlaces || std::abs(digits.scale()) > kMostPlaces) return false;
-  const std::int64_t weight = (digits.wholeCount() - 1) >> 2;
-  const std::int64_t first = digits.wholeCount() - 4 * (weight + 1);
-  const std::int64_t groups = digits.isZero() ? 0 : (digits.count() - first + 3) / 4;
-  char* at = startField(out, static_cast<std::size_t>(8 + 2 * groups));
-  at = writeBigEndian(at, static_cast<std::int16_t>(groups));
-  at = writeBigEndian(at, static_cast<std::int16_t>(digits.isZero() ? 0 : weight));
-  at = writeBigEndian(at, digits.isNegative() ? kNegative : std::uint16_t{0});
-  at = writeBigEndian(at, static_cast<std::int16_t>(std::max<std::int64_t>(digits.scale(), 0)));
-  for (std::int64_t position = first; position < first + 4 * groups; position += 4) {
+std::string_view takeDigitRun(std::string_view& text) noexcept {
+  std::size_t count = 0;
+  while (count < text.size() && isDigit(text[count])) ++count;
+  const std::string_view digits(text.data(), count);
+  text.remove_prefix(count);
+  return digits;
+}
+
+// Writes four digits at a time as one of base 10,000, as if `leadingZeros` stood in front and zeros followed.
+char* writeGroups(char* at, std::string_view digits, std::size_t leadingZeros) noexcept {
+  for (std::size_t start = 0; start < leadingZeros + digits.size(); start += 4) {
     int group = 0;
-    for (int i = 0; i < 4; ++i) group = 10 * group + digits.at(position + i) - '0';
+    for (std::size_t i = start; i < start + 4; ++i) {
+      group = 10 * group + (i - leadingZeros < digits.size() ? digits[i - leadingZeros] - '0' : 0);
+    }
     at = writeBigEndian(at, static_cast<std::int16_t>(group));
   }
+  return at;
+}
+
+// Digits of base 10,000, after their count, the power of the first, the sign and the scale. The server drops zeros
+// at either end, and the sign of zero.
+bool appendNumeric(Buffer& out, std::string_view text) {
+  constexpr std::size_t kLongest = 1000;
+  constexpr std::uint16_t kNegative = 0x4000;
+  if (text.size() > kLongest) return false;
+  const bool isNegative = text.starts_with('-');
+  text.remove_prefix(isNegative ? 1 : 0);
+  const std::string_view whole = takeDigitRun(text);
+  text.remove_prefix(text.starts_with('.') ? 1 : 0);
+  const std::string_view fraction = takeDigitRun(text);
+  if (whole.empty() || !text.empty()) return false;
+  const std::size_t wholeGroups = (whole.size() + 3) / 4;
+  const std::size_t groups = wholeGroups + (fraction.size() + 3) / 4;
+  char* at = startField(out, 8 + 2 * groups);
+  at = writeBigEndian(at, static_cast<std::int16_t>(groups));
+  at = writeBigEndian(at, static_cast<std::int16_t>(wholeGroups - 1));
+  at = writeBigEndian(at, isNegative ? kNegative : std::uint16_t{0});
+  at = writeBigEndian(at, static_cast<std::int16_t>(fraction.size()));
+  writeGroups(writeGroups(at, whole, 4 * wholeGroups - whole.size()), fraction, 0);
   return true;
 }
 
@@ -130,8 +149,6 @@ bool appendSpelled(Buffer& out, std::string_view text, Oid type) {
   switch (type) {
     case oid::kBoolean:
       return appendBoolean(out, text);
-    case oid::kNumeric:
-      return appendNumeric(out, text);
     case oid::kFloat4:
       return appendFloat<float, std::uint32_t>(out, text);
     case oid::kFloat8:
@@ -145,7 +162,6 @@ bool appendSpelled(Buffer& out, std::string_view text, Oid type) {
       return true;
     }
     default:
-      // The server refuses a NUL in these as it does in a parameter.
       return (isTextType(type) || type == oid::kJson) && appendBytes(out, text);
   }
 }
@@ -165,6 +181,8 @@ bool appendBinaryField(Buffer& out, const Value& value, const Type& type, const 
     out.append("\377\377\377\377");
     return true;
   }
+  // The server refuses a NUL in text as it does in a parameter.
+  if (value.isText() && isTextType(type.base)) return appendBytes(out, value.chars());
   if (value.isDate()) return appendDate(out, value, type.base);
   switch (type.base) {
     case oid::kInt2:
@@ -173,6 +191,8 @@ bool appendBinaryField(Buffer& out, const Value& value, const Type& type, const 
       return appendInteger<std::int32_t>(out, value);
     case oid::kInt8:
       return appendInteger<std::int64_t>(out, value);
+    case oid::kNumeric:
+      return appendNumeric(out, value.isText() ? value.chars() : spell(value, type, zone, scratch));
     case oid::kBytea:
       return value.kind() == Kind::Bytes && appendBytes(out, value.chars());
     case oid::kDate:

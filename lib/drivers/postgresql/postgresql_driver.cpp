@@ -33,10 +33,13 @@ bool refusesGuard(std::string_view statement, Verb verb) {
   return verb == Verb::Savepoint || startsWithWords(statement, {"SET", "TRANSACTION"});
 }
 
+// It surely has a result, though that may have no columns.
+bool isPlainSelect(std::string_view statement) {
+  return sql::verbOf(statement, kDialect) == Verb::Select && !sql::hasWord(statement, kDialect, "INTO");
+}
+
 void requireRows(const Layout& layout, std::string_view statement) {
-  // A SELECT may have rows without columns.
-  if (!layout.types.empty()) return;
-  if (sql::verbOf(statement, kDialect) == Verb::Select && !sql::hasWord(statement, kDialect, "INTO")) return;
+  if (!layout.types.empty() || isPlainSelect(statement)) return;
   throw sqlError("the statement returns no rows, so it belongs in a <script>", state::kNoData);
 }
 
@@ -89,6 +92,7 @@ class PostgreSqlConnection final : public sql::SqlConnection {
   void skipInDryRun(std::string_view statement);
   void finishStatements(std::size_t count);
 
+  // Gives no layout where asking for it would double the round trips of a lookup.
   std::shared_ptr<const Layout> startQuery(const Effect& effect, std::string_view statement);
   void send(const std::string& statement);
   void sendPrepared(const Prepared& prepared, std::span<const Value> values);
@@ -287,7 +291,7 @@ std::uint64_t PostgreSqlConnection::runQuery(const Effect& effect, RowConsumer& 
     // Under autocommit, a change must not be left to depend on how far its rows were read.
     const bool releasesSession =
         rows.mayUse(store_) || (transaction_.isAutomatic() && sql::changesRows(sql::verbOf(statement, kDialect)));
-    const QueryOutcome outcome = readResult(session_, *layout, zone_, rows, releasesSession);
+    const QueryOutcome outcome = readResult(session_, cache_, layout, zone_, rows, releasesSession);
     if (outcome.error) described([&] { throw Error(*outcome.error); });
     outcome.wasSmall ? void(lookups_.insert(effect.statement)) : void(lookups_.erase(effect.statement));
     affectedRows += outcome.affectedRows;
@@ -311,10 +315,14 @@ std::shared_ptr<const Layout> PostgreSqlConnection::startQuery(const Effect& eff
     return prepared.layout;
   }
   const std::string text(statement);
+  if (isLookup && isPlainSelect(text)) {
+    send(text);
+    return nullptr;
+  }
   std::shared_ptr<const Layout> layout = cache_.currentLayoutOf(text);
   requireRows(*layout, text);
   // COPY's rows cost libpq far less, but it takes no parameters.
-  const bool copies = !isLookup && options().mayBatch() && sql::verbOf(text, kDialect) == Verb::Select;
+  const bool copies = options().mayBatch() && isPlainSelect(text);
   send(copies ? "COPY (" + text + "\n) TO STDOUT" : text);
   return layout;
 }

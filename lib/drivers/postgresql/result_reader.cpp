@@ -25,7 +25,7 @@ struct Chunk {
 // Takes a result off the session.
 class Receiver {
  public:
-  Receiver(Session& session, std::size_t width) : session_(session), mostRows_(kMostFields / (width + 1) + 1) {}
+  explicit Receiver(Session& session) : session_(session) {}
 
   [[nodiscard]] bool hasEnded() const noexcept { return state_ == State::Ended; }
 
@@ -34,7 +34,8 @@ class Receiver {
     chunk.text.clear();
     chunk.rowCount = 0;
     chunk.endsInPause = false;
-    while (!hasEnded() && chunk.text.size() < kBlockBytes && chunk.rowCount < mostRows_ && !chunk.endsInPause) {
+    while (!hasEnded() && chunk.text.size() < kBlockBytes && chunk.rowCount * (width_ + 1) <= kMostFields &&
+           !chunk.endsInPause) {
       try {
         if (state_ == State::Copying ? takeCopyRow(chunk) : takeResult(chunk, waiter)) continue;
         if (receivedBytes_ >= kBlockBytes) session_.letInputGather();
@@ -48,6 +49,7 @@ class Receiver {
   }
 
   QueryOutcome outcome;
+  Result firstRow;  // In single-row mode. It describes the columns.
 
  private:
   enum class State : std::uint8_t { Results, Copying, Ended };
@@ -69,12 +71,15 @@ class Receiver {
 
   bool takeResult(Chunk& chunk, Waiter& waiter) {
     if (PQisBusy(session_.get()) != 0) return false;
-    const Result result = session_.next(waiter);
+    Result result = session_.next(waiter);
     if (!result) {
       state_ = State::Ended;
     } else if (const ExecStatusType status = PQresultStatus(result.get()); status == PGRES_SINGLE_TUPLE) {
+      width_ = static_cast<std::size_t>(PQnfields(result.get()));
       appendRow(chunk, result);
+      if (!firstRow) firstRow = std::move(result);
     } else if (status == PGRES_COPY_OUT) {
+      width_ = static_cast<std::size_t>(PQnfields(result.get()));
       state_ = State::Copying;
     } else if (status == PGRES_FATAL_ERROR) {
       outcome.error = errorOf(result.get());
@@ -100,7 +105,7 @@ class Receiver {
   }
 
   Session& session_;
-  const std::size_t mostRows_;
+  std::size_t width_ = 0;
   State state_ = State::Results;
   std::uint64_t receivedBytes_ = 0;
 };
@@ -220,15 +225,15 @@ class ResultSource final : public BlockSource {
 
 }  // namespace
 
-QueryOutcome readResult(Session& session, const Layout& layout, const TimeZone& zone, RowConsumer& rows,
-                        bool releasesSession) {
-  Receiver receiver(session, layout.types.size());
+QueryOutcome readResult(Session& session, StatementCache& cache, std::shared_ptr<const Layout> layout,
+                        const TimeZone& zone, RowConsumer& rows, bool releasesSession) {
+  Receiver receiver(session);
   Chunk first;
   receiver.receive(first, session.waiter());
   receiver.outcome.wasSmall = receiver.hasEnded() && first.text.size() < kBlockBytes / 16;
   const bool isWhole = receiver.hasEnded();
   Spool spool;
-  if (releasesSession) {
+  if (releasesSession || !layout) {
     first.endsInPause = false;
     for (Chunk chunk; !receiver.hasEnded();) {
       receiver.receive(chunk, session.waiter());
@@ -236,11 +241,14 @@ QueryOutcome readResult(Session& session, const Layout& layout, const TimeZone& 
     }
     if (receiver.outcome.error) return receiver.outcome;
   }
+  if (first.rowCount == 0) return receiver.outcome;
+  if (!layout) layout = cache.layoutOf(receiver.firstRow);
+  receiver.firstRow.reset();
   if (isWhole && first.rowCount <= kFewRows) {
     Arena arena;
-    decodeRows(first, layout, zone, arena, [&](std::span<const Value> values) { rows.row(*layout.columns, values); });
+    decodeRows(first, *layout, zone, arena, [&](std::span<const Value> values) { rows.row(*layout->columns, values); });
   } else {
-    ResultSource source(std::move(first), spool, receiver, layout, zone);
+    ResultSource source(std::move(first), spool, receiver, *layout, zone);
     rows.blocks(source);
   }
   return receiver.outcome;

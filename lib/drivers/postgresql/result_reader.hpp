@@ -17,9 +17,10 @@ struct QueryOutcome {
   std::optional<Error> error;  // The query's own. What the nested elements throw passes through.
 };
 
-// The query has just been sent, in single-row mode or as COPY TO STDOUT. `layout` must outlast the nested elements.
+// The query has just been sent, in single-row mode or as COPY TO STDOUT.
 // With `releasesSession`, the session is idle before the first row is handed on, and a query that fails has no rows.
-QueryOutcome readResult(Session& session, const Layout& layout, const TimeZone& zone, RowConsumer& rows,
-                        bool releasesSession);
+// The same holds without a `layout`, which is then taken from the first row: that needs single-row mode.
+QueryOutcome readResult(Session& session, StatementCache& cache, std::shared_ptr<const Layout> layout,
+                        const TimeZone& zone, RowConsumer& rows, bool releasesSession);
 
 }  // namespace scriptella::postgresql

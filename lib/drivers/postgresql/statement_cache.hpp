@@ -66,6 +66,7 @@ class StatementCache {
   MergePlan& planOf(Shape& shape, std::size_t upcoming);
   // The columns that a query without parameters has now. Nothing is kept, and a refusal fails the transaction.
   std::shared_ptr<const Layout> currentLayoutOf(const std::string& sql);
+  std::shared_ptr<const Layout> layoutOf(const Result& description);
 
   [[nodiscard]] bool isFull() const noexcept { return preparedCount_ > capacity_ || textBytes_ > kMostTextBytes; }
   void makeRoom() {
@@ -88,7 +89,6 @@ class StatementCache {
     }
   };
 
-  std::shared_ptr<const Layout> layoutOf(const Result& description);
   const Prepared& probe(Shape& shape, std::span<const Value> values);
   const Prepared& prepare(Shape& shape, const std::vector<Oid>& declared);
   Result describeWithText(const Shape& shape, const std::string& name, const std::vector<Oid>& declared);
