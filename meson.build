@@ -23,3 +23,6 @@ scriptella_exe = executable('scriptella', cli_sources, dependencies: scriptella_
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif
+if get_option('fuzz')
+  subdir('tests/fuzz')
+endif
