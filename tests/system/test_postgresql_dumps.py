@@ -71,3 +71,11 @@ def test_data_is_not_substituted_and_a_retry_reads_it_again(db, scriptella):
     ran = scriptella("--quiet", "-Dtable=t")
     assert ran.returncode == 0, ran.stderr
     assert db("TABLE t") == ["$table|?table"]
+
+
+def test_many_tables_and_no_final_line_break(db, scriptella, tmp_path):
+    blocks = [f"COPY t FROM stdin; -- {n}\r\n" + "1\r\n" * (1000 + n) + "\\.\r\n" for n in range(400)]
+    (tmp_path / "dump.sql").write_bytes(("CREATE TABLE t (n int);" + "".join(blocks)).rstrip().encode())
+    ran = scriptella("--quiet", "execute-sql", "--url", db.url, "dump.sql")
+    assert ran.returncode == 0, ran.stderr
+    assert db("SELECT sum(n) FROM t") == [str(sum(range(1000, 1400)))]

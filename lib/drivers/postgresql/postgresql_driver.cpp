@@ -117,9 +117,14 @@ std::unique_ptr<PreparedScript> PostgreSqlConnection::prepareScript(const Source
 }
 
 void PostgreSqlConnection::runStream(SourceText start, SourceStream& rest, Compiler& compiler, const ScriptCall& call) {
-  runDump(std::move(start), rest, options().syntax, session_, [&](SourceText statements, SourceStream& nothingMore) {
-    SqlConnection::runStream(std::move(statements), nothingMore, compiler, call);
-  });
+  while (const std::optional<std::size_t> size = runStreamUntil(isMoreThanSql, start, rest, compiler, call)) {
+    if (skipCommand(start)) continue;
+    SourceText copy{start.text.substr(0, *size), start.origins};
+    start.dropFront(*size);
+    const DataLines data(start, rest, session_);
+    NothingMore nothingMore;
+    SqlConnection::runStream(std::move(copy), nothingMore, compiler, call);
+  }
 }
 
 Applied PostgreSqlConnection::apply(Effects effects, bool recoverable) {

@@ -143,7 +143,12 @@ std::unique_ptr<PreparedQuery> SqlConnection::prepareQuery(const SourceText& sou
 }
 
 void SqlConnection::runStream(SourceText start, SourceStream& rest, Compiler& compiler, const ScriptCall& call) {
-  SourceText& source = start;
+  runStreamUntil([](const Piece& /*piece*/) { return false; }, start, rest, compiler, call);
+}
+
+std::optional<std::size_t> SqlConnection::runStreamUntil(bool (*stopsAt)(const Piece&), SourceText& source,
+                                                         SourceStream& rest, Compiler& compiler,
+                                                         const ScriptCall& call) {
   StreamRunner runner(*this, call);
   for (bool isWhole = false;;) {
     // A compiler remembers names, and in a dump every price and password hash is one: `$5.00`, `$2a$10$N9qo`.
@@ -151,10 +156,15 @@ void SqlConnection::runStream(SourceText start, SourceStream& rest, Compiler& co
     OriginFinder origins(source);
     std::size_t offset = 0;
     while (const auto piece = nextStatement(source.text, offset, options_.syntax, isWhole)) {
+      if (stopsAt(*piece)) {
+        runner.flush();
+        source.dropFront(piece->offset);
+        return offset - piece->offset;
+      }
       runner.add(std::make_unique<SqlStatement>(*piece, origins.at(piece->offset), context_, compiler, forReferences));
     }
     runner.flush();
-    if (isWhole) return;
+    if (isWhole) return std::nullopt;
     source.dropFront(offset);
     const std::size_t left = source.text.size();
     const std::uint64_t most = options_.mostStatementBytes;

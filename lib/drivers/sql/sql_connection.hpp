@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,11 @@ class SqlConnection : public CompiledConnection {
  protected:
   // Throws Error for a property of the wrong kind.
   SqlConnection(const ConnectionConfig& config, Dialect dialect, StatementContext::Encoder encode);
+
+  // Like `runStream`, but it stops before a statement that `stopsAt`. Then `source` starts with that statement, and
+  // the result is its size with its separator.
+  std::optional<std::size_t> runStreamUntil(bool (*stopsAt)(const Piece&), SourceText& source, SourceStream& rest,
+                                            Compiler& compiler, const ScriptCall& call);
 
   [[nodiscard]] const Options& options() const noexcept { return options_; }
   [[nodiscard]] bool isDryRun() const noexcept { return dryRun_; }
