@@ -64,7 +64,7 @@ void convertArgument(char parameter, Value& value, const TimeZone& zone) {
   if (parameter == 's' || parameter == 'r' || parameter == 'p' || (parameter == 'S' && !value.isNull())) {
     if (value.isNumber()) value = Value::text(textOf(value, zone));
     if (!value.isText()) throwWrongArgument(value, "a string");
-  } else if (parameter == 'i') {
+  } else if (parameter == 'i' && value.kind() != Kind::Integer) {
     const std::optional<std::int64_t> integer = integerIn(value);
     if (!integer) throwWrongArgument(value, "an integer");
     value = Value::integer(*integer);

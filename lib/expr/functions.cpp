@@ -85,7 +85,8 @@ Value jsonValueOf(Call call) {
     return call[0].isOwner() ? number->owned() : std::move(*number);
   }
   try {
-    return parseJson(call.text(0));
+    constexpr std::string_view kByteOrderMark = "\uFEFF";
+    return parseJson(call.text(0).substr(call.text(0).starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
   } catch (const Error& error) {
     throw Error(describe(call[0]) + " is not JSON: " + error.what());
   }

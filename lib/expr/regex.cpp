@@ -206,9 +206,13 @@ bool Regex::find(std::string_view subject, Groups& groups, std::size_t from) con
   }
   const std::span<const PCRE2_SIZE> offsets = compiled.match(*compiled.anywhere, subject, from);
   if (offsets.empty()) return false;
-  groups.assign(compiled.groupCount + 1, std::nullopt);
-  for (std::size_t i = 0; i < offsets.size(); i += 2) {
-    if (offsets[i] != PCRE2_UNSET) groups[i / 2] = subject.substr(offsets[i], offsets[i + 1] - offsets[i]);
+  groups.resize(compiled.groupCount + 1);
+  for (std::size_t group = 0, i = 0; group < groups.size(); ++group, i += 2) {
+    if (i < offsets.size() && offsets[i] != PCRE2_UNSET) {
+      groups[group] = subject.substr(offsets[i], offsets[i + 1] - offsets[i]);
+    } else {
+      groups[group].reset();
+    }
   }
   return true;
 }

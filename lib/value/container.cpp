@@ -19,6 +19,11 @@ std::uint32_t hashOf(const Value& key) {
   if (key.isText()) return Key(key.chars()).hash;
   // Equal numbers have the same nearest double, whatever their kinds.
   if (key.isNumber()) return static_cast<std::uint32_t>(std::hash<double>{}(nearestDouble(key)));
+  if (key.kind() == Kind::Bytes || key.form() == Form::IsoText) return Key(key.chars()).hash;
+  if (key.isDate()) {
+    const double moment = static_cast<double>(key.seconds()) + key.nanos() / 1e9;
+    return static_cast<std::uint32_t>(std::hash<double>{}(moment));
+  }
   return static_cast<std::uint32_t>(key.kind());
 }
 
@@ -166,12 +171,14 @@ const Value* Value::findKey(const Value& key) const {
   if (container().index != nullptr && size() <= kLargestScannedMap) {
     return key.isText() ? findTagged(container(), key.chars(), tagOfSketch(sketchOfKey(key.chars()))) : nullptr;
   }
-  if (key.isText()) return find(key.chars());
   if (container().index != nullptr) {
+    if (key.isText()) return findHashed(container(), Key(key.chars()));
     return probe(container(), hashOf(key), [&](const Value& item) { return sameKey(item, key); });
   }
   for (std::size_t member = 0; member < size(); ++member) {
-    if (sameKey(keyAt(member), key)) return &valueAt(member);
+    const Value& known = keyAt(member);
+    if (key.isText() ? known.isText() && sameText(known.chars(), key.chars()) : sameKey(known, key))
+      return &valueAt(member);
   }
   return nullptr;
 }
@@ -179,8 +186,14 @@ const Value* Value::findKey(const Value& key) const {
 std::string_view Value::sourceJson() const noexcept {
   const Container& body = container();
   // A change anywhere in the arena may lie inside this container.
-  if (body.jsonSize == 0 || !body.arena->changed_.empty()) return {};
+  if (body.jsonSize == 0 || body.jsonSize >= detail::kSpacedJson || !body.arena->changed_.empty()) return {};
   return {body.json, body.jsonSize};
+}
+
+std::string_view Storage::spacedJsonOf(const Value& container) noexcept {
+  const Container& body = container.container();
+  if (body.jsonSize < detail::kSpacedJson || !body.arena->changed_.empty()) return {};
+  return {body.json, body.jsonSize - detail::kSpacedJson};
 }
 
 void Value::insert(std::size_t position, const Value& element) const {

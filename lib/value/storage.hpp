@@ -11,7 +11,12 @@
 
 namespace scriptella::detail {
 
+// A bit of `Container::jsonSize`: that text has white space between its tokens.
+constexpr std::uint32_t kSpacedJson = std::uint32_t{1} << 31;
+
 struct Storage {
+  // As `Value::sourceJson`, for text that is compact once its white space is dropped.
+  static std::string_view spacedJsonOf(const Value& container) noexcept;
   // The storage of `container`, made from its items on the first change.
   static Storage& of(const Value& container);
   // An empty container that is counted by reference.

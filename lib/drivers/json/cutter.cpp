@@ -7,12 +7,8 @@ namespace {
 
 // Room for a CRLF, which does not count toward a record's size.
 constexpr std::size_t kLineEndBytes = 2;
-
-// Small values take many times the memory of their text, which a record that is too long must not be given.
-bool isCostlyToRead(std::string_view text) {
-  constexpr std::ptrdiff_t kMostValues = 2'000'000;
-  return std::ranges::count(text, ',') > kMostValues;
-}
+// A record takes many times its size once it is read, which is wasted on one that is known to be faulty.
+constexpr std::size_t kLargestFaultyRecordRead = std::size_t{1} << 20;
 
 }  // namespace
 
@@ -80,6 +76,9 @@ void Cutter::cutRecords(Piece& piece, Buffer& storage, Waiter& waiter) {
       return take(cut.size, piece, storage);
     }
     if (window_.atEnd() || isHopeless()) {
+      // Only a last line can hold a whole list or map and yet have no cut.
+      const bool mayBeWhole = window_.atEnd() && layout_ == Piece::Layout::Lines;
+      piece.onlyChecks = !mayBeWhole && window_.text().size() > kLargestFaultyRecordRead;
       stage_ = Stage::Done;
       return take(window_.text().size(), piece, storage);
     }
@@ -115,18 +114,14 @@ std::size_t Cutter::endOfLines() {
 // long before an end that may never come.
 bool Cutter::isHopeless() {
   const std::string_view text = window_.text();
-  if (text.size() > options_.limits.maxRecordSize + kLineEndBytes) {
-    if (isCostlyToRead(text)) throwRecordTooLarge(text.data(), options_.limits);
-    return true;
-  }
+  if (text.size() > options_.limits.maxRecordSize + kLineEndBytes) return true;
   if (text.size() <= nextTrial_) return false;
   nextTrial_ = 2 * text.size();
-  if (isCostlyToRead(text)) return false;
   const bool isLine = layout_ == Piece::Layout::Lines;
   const bool needsWholeLine = isLine && options_.rejectsLines;
   Arena arena;
   JsonReader reader;
-  reader.start(text, arena, {options_.limits, envelope_.depth(), isLine});
+  reader.start(text, arena, {options_.limits, envelope_.depth(), isLine, true});
   // A fault close to the end may be described better once the word or character there is whole.
   const auto isCertain = [&](const char* at) { return window_.end() - at > 32 && !needsWholeLine; };
   try {

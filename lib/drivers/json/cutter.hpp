@@ -48,11 +48,12 @@ struct Piece {
 
   Layout layout = Layout::Lines;
   After after = After::Bracket;
-  unsigned depth = 0;     // The arrays and objects that are open around the records.
-  TextPosition skipped;   // The input between the last piece and this one.
-  std::string_view text;  // Padded.
-  bool isLast = false;    // No more records follow.
-  bool paused = false;    // The next piece may have to be waited for.
+  unsigned depth = 0;       // The arrays and objects that are open around the records.
+  TextPosition skipped;     // The input between the last piece and this one.
+  std::string_view text;    // Padded.
+  bool isLast = false;      // No more records follow.
+  bool onlyChecks = false;  // It is large and holds no whole list or map.
+  bool paused = false;      // The next piece may have to be waited for.
   std::optional<Fault> fault;
   // With Selection::Type::FirstArray: the key of the array; and once, the root's keys that are left out.
   std::optional<std::string> arrayKey;

@@ -8,6 +8,7 @@ namespace scriptella {
 namespace {
 
 constexpr std::size_t kLongestCharacter = 4;
+constexpr std::size_t kDescribedBytes = 32;
 constexpr std::size_t kLongestRootKey = std::size_t{1} << 20;
 constexpr std::size_t kMostKeysNamed = 20;
 
@@ -31,7 +32,6 @@ char Envelope::peek() {
 }
 
 void Envelope::expected(std::string_view what) {
-  constexpr std::size_t kDescribedBytes = 32;
   while (window_.text().size() < kDescribedBytes && window_.readMore(*waiter_)) continue;
   if (!window_.text().empty() && validUtf8Prefix(window_.text().substr(0, kLongestCharacter)) == 0) {
     throw JsonFault{window_.begin(), encoding_.invalidBytesMessage()};
@@ -47,7 +47,8 @@ void Envelope::readToken(const EndOf& endOf) {
       const char* const next = endOf(window_.begin(), window_.end());
       if (next != window_.end() || window_.atEnd()) return window_.skipTo(next);
     } catch (const JsonFault& fault) {
-      if (fault.at < window_.end() || window_.atEnd()) throw;
+      // Near the end of the window, the word that the message quotes may not be whole.
+      if (static_cast<std::size_t>(window_.end() - fault.at) >= kDescribedBytes || window_.atEnd()) throw;
     }
   }
 }

@@ -44,7 +44,8 @@ void RecordBlock::decode() {
   // Lines are counted as they are read.
   extent_ = piece_.layout == Piece::Layout::Lines ? TextPosition() : TextPosition::after(piece_.text);
   invalid_ = firstInvalidByte(piece_.text.data(), end());
-  reader_.start(piece_.text, arena, {input_.limits, piece_.depth, piece_.layout == Piece::Layout::Lines});
+  reader_.start(piece_.text, arena,
+                {input_.limits, piece_.depth, piece_.layout == Piece::Layout::Lines, piece_.onlyChecks});
   try {
     if (piece_.layout == Piece::Layout::Lines) readLines();
     if (piece_.layout == Piece::Layout::Stream) readStream();
@@ -129,7 +130,10 @@ bool RecordBlock::passFaultyLine(const char* line, const char* lineEnd, JsonFaul
   if (passable) checkRecordSize(text, input_.limits);
   blameEncoding(fault);
   if (!passable && fault.cause.find("the end of the line") != std::string::npos) {
-    fault.cause += "; JSON Lines has one value on each line, and format=stream reads values that span or share lines";
+    fault.cause += fault.at > line && fault.at[-1] == '\r' && *fault.at != '\n'
+                       ? "; a line must end with LF or CRLF, not with CR alone, unless format=stream"
+                       : "; JSON Lines has one value on each line: format=json reads one document, and format=stream "
+                         "values that span or share lines";
   }
   if (isOwn || !passable) addFault({fault.at, std::move(fault.cause), ordinal_, passable ? text : std::string_view()});
   ++ordinal_;

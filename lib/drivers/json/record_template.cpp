@@ -133,6 +133,10 @@ RecordTemplate::RecordTemplate(const SourceText& source, Compiler& compiler, Rec
     if (source_[offset] == '?' ? source_[offset + 1] != '{' : source_[offset] == '$') {
       fault.cause += "; write a variable as ?{name}";
     }
+    // The reader saw the placeholder's mask.
+    if (source_.substr(offset, 2) == "?{" && fault.cause.ends_with("'\"'")) {
+      fault.cause.replace(fault.cause.size() - 3, 3, "a placeholder");
+    }
     const TextPosition position = TextPosition::after(std::string_view(source_).substr(0, offset));
     Error error("invalid JSON template at " + position.text() + ": " + fault.cause);
     error.diagnostic().statementOrigin = source.originOf(offset);

@@ -5,6 +5,7 @@
 #include "value/json/digit_words.hpp"
 #include "value/json/key_tags.hpp"
 #include "value/number.hpp"
+#include "value/storage.hpp"
 
 namespace scriptella {
 namespace {
@@ -28,15 +29,9 @@ bool hasKeysOf(const Value& model, std::span<const Value> items) noexcept {
   return true;
 }
 
-// A key with escapes has lost its place in the text.
-[[noreturn]] void throwRepeated(const Value& key, std::string_view json) {
-  throwRepeatedKey(key.form() == Form::Unescaped ? key.chars().data() - 1 : json.data(), key.chars());
-}
-
-[[gnu::noinline]] void checkLatestKey(const Value* key, const Value* latest, std::string_view json) {
-  for (; key != latest; key += 2) {
-    if (sameText(key->chars(), latest->chars())) throwRepeated(*latest, json);
-  }
+[[gnu::noinline]] bool occursBefore(const Value* latest, const Value* key) {
+  while (key != latest && !sameText(key->chars(), latest->chars())) key += 2;
+  return key != latest;
 }
 
 // Whether the text at `at` is the key of an earlier object, with its quotes.
@@ -56,12 +51,6 @@ struct TaggedMap {
   std::array<unsigned char, kLargestScannedMap> tags;
 };
 static_assert(kLargestScannedMap == kLanes);
-
-detail::Container bodyOf(const Value* items, std::size_t size, std::string_view json, Arena* arena) noexcept {
-  return {
-      items,  static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(json.size()), json.data(), nullptr, arena,
-      nullptr};
-}
 
 // A borrowed list or map is the address of its body.
 Value containerAt(Kind kind, const detail::Container& body) noexcept {
@@ -101,6 +90,7 @@ inline JsonReader::Level& JsonReader::innerLevel(Level& outer, const char* brack
   constexpr std::size_t kLeast = 16;
   constexpr std::size_t kUsual = 512;
   checkRecordSize({record_, at}, options_.limits);
+  if (options_.onlyChecks && level.capacity > 0) return level.first;
   const auto used = static_cast<std::size_t>(end - level.first);
   level.capacity = std::max(2 * used + more, std::clamp(2 * level.capacity, kLeast, kUsual));
   auto* const room = arena_->allocate<Value>(level.capacity);
@@ -141,7 +131,7 @@ inline JsonReader::Level& JsonReader::innerLevel(Level& outer, const char* brack
     unescaped_.extendTo(to + size);
     if (*at == '"') break;
     if (*at != '\\') throwBrokenString(at, end_);
-    lastLoose_ = at[1] == 'u' || at[1] == '/' ? at : lastLoose_;
+    lastOddEscape_ = at[1] == 'u' || at[1] == '/' ? at : lastOddEscape_;
     plain = appendEscapedCharacter(unescaped_, at, end_);
   }
   new (slot) Value(Value::textView(arena_->copy(unescaped_.view())));
@@ -208,38 +198,42 @@ inline JsonReader::Level& JsonReader::innerLevel(Level& outer, const char* brack
   return readLiteral(at, slot);
 }
 
-inline std::string_view JsonReader::compactText(const char* from, const char* to) const noexcept {
-  return {from, lastLoose_ <= from ? distance(from, to) : 0};
+inline detail::Container JsonReader::bodyOf(const Value* items, std::size_t size,
+                                            std::string_view text) const noexcept {
+  const bool isKept = lastOddEscape_ <= text.data() && text.size() < detail::kSpacedJson;
+  const std::uint32_t jsonSize =
+      static_cast<std::uint32_t>(text.size()) | (lastSpace_ > text.data() ? detail::kSpacedJson : 0);
+  return {items, static_cast<std::uint32_t>(size), isKept ? jsonSize : 0, text.data(), nullptr, arena_, nullptr};
 }
 
 // Large maps usually have the keys of an earlier one, which spares hashing them.
-[[gnu::noinline]] Value JsonReader::largeMap(std::span<const Value> items, std::string_view json) {
-  Value& model = largeMaps_[items.size() / 2 % largeMaps_.size()];
-  if (hasKeysOf(model, items)) return arena_->mapLike(model, items, json);
-  model = arena_->map(items, json);
-  if (const Value* const key = repeatedKey(model)) {
-    model = Value();
-    throwRepeated(*key, json);
-  }
-  return model;
+[[gnu::noinline]] const std::uint32_t* JsonReader::indexOfLargeMap(Level& level, std::span<const Value> items,
+                                                                   const char* brace) {
+  Value& known = largeMaps_[items.size() / 2 % largeMaps_.size()];
+  if (hasKeysOf(known, items)) return bodyAt(known).index;
+  const Value map = arena_->map(items);
+  if (const Value* const key = repeatedKey(map))
+    throwRepeated(level, static_cast<std::size_t>(key - &map.keyAt(0)) / 2, brace);
+  known = map;
+  return bodyAt(map).index;
 }
 
 // Of the open container's items. The keys of a small map are compared only if their sketches clash.
 [[gnu::noinline]] Value JsonReader::newMap(Level& level, Value* end, std::string_view json) {
+  if (options_.onlyChecks) return {};
   const std::span<const Value> items(level.first, end);
-  if (items.size() > 2 * kLargestScannedMap) return largeMap(items, json);
-  auto* const map =
-      new (arena_->allocate<TaggedMap>(1)) TaggedMap{bodyOf(items.data(), items.size() / 2, json, arena_), {}};
-  map->body.index = reinterpret_cast<const std::uint32_t*>(map->tags.data());
+  auto* const map = new (arena_->allocate<TaggedMap>(1)) TaggedMap{bodyOf(items.data(), items.size() / 2, json), {}};
+  const bool isLarge = items.size() > 2 * kLargestScannedMap;
   unsigned char* tag = map->tags.data();
+  map->body.index = isLarge ? indexOfLargeMap(level, items, json.data()) : reinterpret_cast<const std::uint32_t*>(tag);
   SeenKeys seen;
-  for (const Value* key = level.first; key != end; key += 2) {
+  for (const Value* key = level.first; !isLarge && key != end; key += 2) {
     // An empty key lies between its quotes, as its sketch expects.
     const std::string_view text = key->chars();
     const std::uint32_t sketch = sketchOfKey(text.size(), *text.data(), *(text.data() + text.size() - 1));
     *tag++ = tagOfSketch(sketch);
-    if (seen.mayHave(sketch)) [[unlikely]]
-      checkLatestKey(items.data(), key, json);
+    if (seen.mayHave(sketch) && occursBefore(key, items.data())) [[unlikely]]
+      throwRepeated(level, static_cast<std::size_t>(key - items.data()) / 2, json.data());
   }
   level.first = end;
   return containerAt(Kind::Map, map->body);
@@ -266,6 +260,17 @@ inline std::string_view JsonReader::compactText(const char* from, const char* to
   }
   at = skipSpace(at + 1);
   return true;
+}
+
+// Reads the object again up to that member, to find its place.
+[[gnu::cold]] void JsonReader::throwRepeated(Level& level, std::size_t member, const char* brace) {
+  const char* at = skipSpace(brace + 1);
+  Value passed;
+  for (std::size_t i = 0; i < member; ++i) {
+    at = readMemberValue(readString(at, &passed), &passed, level, kNoModel);
+    passComma(at);
+  }
+  throwRepeatedKey(at, level.first[2 * member].chars());
 }
 
 // Those for which there is no model. Returns the closing brace.
@@ -303,7 +308,7 @@ const char* JsonReader::readObject(const char* at, Value* slot, Level& outer, co
     }
     if (!more && expected == last) {
       auto* const body = new (arena_->allocate<detail::Container>(1))
-          detail::Container(bodyOf(std::exchange(level.first, item), earlier.size, compactText(open, at + 1), arena_));
+          detail::Container(bodyOf(std::exchange(level.first, item), earlier.size, {open, at + 1}));
       body->index = earlier.index;
       new (slot) Value(containerAt(Kind::Map, *body));
       return at + 1;
@@ -312,7 +317,7 @@ const char* JsonReader::readObject(const char* at, Value* slot, Level& outer, co
   }
   Value* end = item;
   if (more) at = readOtherMembers(at, level, end);
-  new (slot) Value(newMap(level, end, compactText(open, at + 1)));
+  new (slot) Value(newMap(level, end, {open, at + 1}));
   return at + 1;
 }
 
@@ -333,9 +338,13 @@ const char* JsonReader::readArray(const char* at, Value* slot, Level& outer, con
     else if (*at != ']') [[unlikely]]
       throwExpected(at, end_, "',' or ']'");
   }
+  if (options_.onlyChecks) {
+    new (slot) Value();
+    return at + 1;
+  }
   const Value* const first = std::exchange(level.first, item);
   auto* const body = new (arena_->allocate<detail::Container>(1))
-      detail::Container(bodyOf(first, static_cast<std::size_t>(item - first), compactText(open, at + 1), arena_));
+      detail::Container(bodyOf(first, static_cast<std::size_t>(item - first), {open, at + 1}));
   new (slot) Value(containerAt(Kind::List, *body));
   return at + 1;
 }
@@ -345,7 +354,7 @@ void throwRecordTooLarge(const char* record, const JsonLimits& limits) {
 }
 
 Value JsonReader::read(const char*& at) {
-  record_ = lastLoose_ = at;
+  record_ = lastSpace_ = lastOddEscape_ = at;
   Value value;
   try {
     at = readValue(at, &value, outermost_, model_);

@@ -34,6 +34,8 @@ class JsonReader {
     JsonLimits limits;
     unsigned depth = 0;    // Arrays and objects that are open around the values.
     bool oneLine = false;  // A line feed is not white space.
+    // Lists and maps are read as null, take no memory, and are not searched for repeated keys.
+    bool onlyChecks = false;
   };
 
   // Sets what the following calls read. The values last as long as `text` and `arena`.
@@ -47,7 +49,7 @@ class JsonReader {
   [[nodiscard]] const char* skipSpace(const char* at) noexcept {
     if (static_cast<unsigned char>(*at) > ' ') [[likely]]
       return at;
-    lastLoose_ = at;
+    lastSpace_ = at;
     return *at == ' ' && static_cast<unsigned char>(at[1]) > ' ' ? at + 1 : skipSomeSpace(at);
   }
 
@@ -80,16 +82,18 @@ class JsonReader {
   Level& innerLevel(Level& outer, const char* bracket);
   Level& addLevel(Level& outer, const char* bracket);
   Value* moveToMoreRoom(Level& level, const Value* end, std::size_t more, const char* at);
-  [[nodiscard]] std::string_view compactText(const char* from, const char* to) const noexcept;
+  [[nodiscard]] detail::Container bodyOf(const Value* items, std::size_t size, std::string_view text) const noexcept;
   Value newMap(Level& level, Value* end, std::string_view json);
-  Value largeMap(std::span<const Value> items, std::string_view json);
+  const std::uint32_t* indexOfLargeMap(Level& level, std::span<const Value> items, const char* brace);
+  [[noreturn]] void throwRepeated(Level& level, std::size_t member, const char* brace);
 
   Options options_;
   Arena* arena_ = nullptr;
   const char* begin_ = nullptr;
   const char* end_ = nullptr;
-  const char* record_ = nullptr;     // Where the value that `read` was asked for starts.
-  const char* lastLoose_ = nullptr;  // The latest white space, or escape that the writer spells otherwise.
+  const char* record_ = nullptr;  // Where the value that `read` was asked for starts.
+  const char* lastSpace_ = nullptr;
+  const char* lastOddEscape_ = nullptr;  // One that the writer may spell otherwise.
   StringStops stops_;
   Level outermost_;
   Value model_;                 // The latest value that `read` gave.

@@ -1,4 +1,6 @@
 // The one JSON writer.
+#include <simdjson.h>
+
 #include <cmath>
 
 #include "value/arena.hpp"
@@ -6,6 +8,7 @@
 #include "value/json/json.hpp"
 #include "value/json/tokens.hpp"
 #include "value/number.hpp"
+#include "value/storage.hpp"
 #include "value/text.hpp"
 
 namespace scriptella {
@@ -61,6 +64,15 @@ inline void appendPlainString(Buffer& out, std::string_view text) {
   out.extendTo(at + text.size() + 2);
 }
 
+// `json` is valid and padded. False if simdjson cannot run here.
+bool appendWithoutSpace(Buffer& out, std::string_view json) {
+  char* const at = out.room(json.size() + kJsonPadding);
+  std::size_t size = 0;
+  if (simdjson::minify(json.data(), json.size(), at, size) != simdjson::SUCCESS) return false;
+  out.extendTo(at + size);
+  return true;
+}
+
 // Writes the scalars that most data consists of. False for any other value.
 [[gnu::always_inline]] inline bool appendUsualScalar(Buffer& out, const Value& value) {
   if (value.form() == Form::Unescaped) {
@@ -112,8 +124,12 @@ class Writer {
   void writeContainer(const Value& container, unsigned depth) {
     if (depth >= kMostJsonDepth) fail("its depth is over the limit of " + std::to_string(kMostJsonDepth));
     // The reader allowed its depth at the top. Further down, it must be too short to pass the limit.
-    const std::string_view source = container.sourceJson();
-    if (!source.empty() && (depth == 0 || source.size() / 2 <= kMostJsonDepth - depth)) return out_.append(source);
+    const auto fits = [&](std::string_view json) {
+      return !json.empty() && (depth == 0 || json.size() / 2 <= kMostJsonDepth - depth);
+    };
+    if (const std::string_view compact = container.sourceJson(); fits(compact)) return out_.append(compact);
+    const std::string_view spaced = detail::Storage::spacedJsonOf(container);
+    if (fits(spaced) && appendWithoutSpace(out_, spaced)) return;
     const Value* const outerKey = key_;
     const bool isMap = container.isMap();
     out_.append(isMap ? '{' : '[');
