@@ -111,6 +111,19 @@ std::string credentialsOf(const ConnectionConfig& config) {
   return percentEncoded(user) + (password.empty() ? "" : ":" + percentEncoded(password)) + "@";
 }
 
+// mongo-c-driver would print these faults itself. They are not quoted, as a password without its `@` looks like a port.
+void checkHosts(std::string_view hosts) {
+  do {
+    if (hosts.starts_with(',')) hosts.remove_prefix(1);
+    std::string_view host = takeUntil(hosts, ",");
+    if (takeUntil(host, host.starts_with('[') ? "]" : ":").empty()) failOnUrl("a host's name is missing");
+    if (host.starts_with(']')) host.remove_prefix(1);
+    if (host.empty()) continue;
+    const std::uint64_t port = parseCount(host.substr(1)).value_or(0);
+    if (port == 0 || port > 65535) failOnUrl("a port must be a number from 1 to 65535");
+  } while (!hosts.empty());
+}
+
 std::string connectionStringOf(const ConnectionConfig& config) {
   std::string_view rest = trimmed(config.url);
   const std::string scheme = lowerAscii(takeUntil(rest, ":"));
@@ -122,8 +135,13 @@ std::string connectionStringOf(const ConnectionConfig& config) {
   const std::string path(takeUntil(rest, "?"));
   const auto signs = std::ranges::count(authority, '@');
   if (signs > 1 || path.find('@') != std::string::npos) failOnCredentials();
+  const std::size_t hostsAt = authority.find('@') + 1;
+  // The library's own message would quote the password.
+  if (std::ranges::count(authority.substr(0, hostsAt), ':') > 1) failOnCredentials();
+  const Options options = optionsOf(rest, config);
+  checkHosts(std::string_view(authority).substr(hostsAt));
   return scheme + "://" + (signs == 0 ? credentialsOf(config) : "") + authority + (path.empty() ? "/" : path) +
-         queryOf(optionsOf(rest, config), *config.run);
+         queryOf(options, *config.run);
 }
 
 void setDefaults(mongoc_uri_t* uri, const ConnectionConfig& config) {
