@@ -82,8 +82,7 @@ Error strayParameterError(std::string_view spelling) {
 }
 
 Plan::Plan(Database& database, Catalog& catalog, std::string_view sql)
-    : database_(database),
-      catalog_(catalog),
+    : catalog_(catalog),
       sql_(sql),
       statement_(database.prepare(sql)),
       verb_(sql::verbOf(sql, kDialect)),

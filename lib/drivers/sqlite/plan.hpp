@@ -62,7 +62,6 @@ class Plan {
  private:
   void findTarget();
 
-  Database& database_;
   Catalog& catalog_;
   const std::string sql_;
   const StatementHandle statement_;
