@@ -4,6 +4,8 @@
 #include <deque>
 #include <mutex>
 
+#include "value/thread.hpp"
+
 namespace scriptella::mongodb {
 
 struct Worker::Queue {
@@ -32,7 +34,9 @@ struct Worker::Queue {
 };
 
 Worker::Worker(std::function<void()> whenIdle, std::chrono::seconds idleTime)
-    : queue_(std::make_shared<Queue>()), thread_(&Queue::serve, queue_, std::move(whenIdle), idleTime) {}
+    : queue_(std::make_shared<Queue>()),
+      thread_(startThread(
+          [queue = queue_, whenIdle = std::move(whenIdle), idleTime] { queue->serve(whenIdle, idleTime); })) {}
 
 Worker::~Worker() {
   std::unique_lock lock(queue_->mutex);
