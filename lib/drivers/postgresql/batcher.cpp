@@ -138,12 +138,17 @@ void Batcher::gather(Effects effects, bool recoverable, bool yieldsToCopy) {
     Step step{&effect};
     if (i != 0 && sql::haveSameSql(*effects[i - 1], effect)) {
       step.shape = steps_.back().shape;
+      step.isTwin = steps_.back().isTwin;
     } else {
       if (i != 0 && !accepts(effect)) return;
       if (i != 0 && yieldsToCopy && copyPlanFor(effects.subspan(i), kStretchWorthAPause, recoverable) != nullptr)
         return;
       mayRunFunctions_ |= !sql::changesRows(sql::verbOf(sqlOf(effect), kDialect));
-      if (effect.valueCount != 0) step.shape = &cache_.shapeOf(effect, sqlOf(effect));
+      if (effect.valueCount != 0) {
+        Shape* const twin = cache_.twinOf(effect, sqlOf(effect));
+        step.isTwin = twin != nullptr;
+        step.shape = step.isTwin ? twin : &cache_.shapeOf(effect, sqlOf(effect));
+      }
     }
     if (step.shape != nullptr) step.prepared = &cache_.preparedFor(*step.shape, effect.values());
     steps_.push_back(step);
@@ -153,7 +158,7 @@ void Batcher::gather(Effects effects, bool recoverable, bool yieldsToCopy) {
 Batcher::Guard Batcher::guardFor(bool recoverable) {
   if (!recoverable || !session_.inTransaction()) return Guard::None;
   const auto isReplayable = [&](const Step& step) {
-    return step.shape != nullptr && cache_.planOf(*step.shape, steps_.size()).isReplayable;
+    return step.shape != nullptr && !step.isTwin && cache_.planOf(*step.shape, steps_.size()).isReplayable;
   };
   const bool mayShare = steps_.size() >= kFewestSharing && !mayRunFunctions_;
   return mayShare && std::ranges::all_of(steps_, isReplayable) ? Guard::Shared : Guard::Each;
@@ -171,8 +176,13 @@ Applied Batcher::send(std::span<const Step> steps, Guard guard, bool& wasUndone)
         unsendable = arguments_.bind(step.effect->values(), step.prepared->parameters, zone_);
       if (unsendable || pipeline.outcome().error) break;
       if (guard == Guard::Each) pipeline.control(kSetGuard);
-      step.prepared != nullptr ? pipeline.execute(step.prepared->name, arguments_)
-                               : pipeline.execute(sqlOf(*step.effect));
+      if (step.prepared == nullptr) {
+        pipeline.execute(sqlOf(*step.effect));
+      } else if (step.isTwin) {
+        pipeline.execute(sqlOf(*step.effect), step.prepared->declared, arguments_);
+      } else {
+        pipeline.execute(step.prepared->name, arguments_);
+      }
       if (guard == Guard::Each) pipeline.control(kReleaseGuard);
     }
     if (guard == Guard::Shared) pipeline.control(kReleaseGuard);

@@ -33,6 +33,7 @@ class Batcher {
     const Effect* effect;
     Shape* shape = nullptr;  // Both are null for a statement without parameters, which is not worth preparing.
     const Prepared* prepared = nullptr;
+    bool isTwin = false;  // They are another text's, and give only the types.
   };
 
   // The plan by which the effects from the first on can be copied, if there are at least `fewest` of them.

@@ -23,6 +23,12 @@ void Pipeline::execute(std::string_view sql) {
       sql.size());
 }
 
+void Pipeline::execute(std::string_view sql, std::span<const Oid> types, const Arguments& arguments) {
+  add(PQsendQueryParams(session_.get(), sql.data(), arguments.count(), types.data(), arguments.values(),
+                        arguments.lengths(), arguments.formats(), 0),
+      Command::Statement, sql.size() + arguments.byteCount());
+}
+
 void Pipeline::execute(const std::string& name, const Arguments& arguments) {
   add(PQsendQueryPrepared(session_.get(), name.c_str(), arguments.count(), arguments.values(), arguments.lengths(),
                           arguments.formats(), 0),

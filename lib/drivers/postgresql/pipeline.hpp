@@ -36,6 +36,7 @@ class Pipeline {
   void control(const char* sql);
   // A NUL must follow `sql`.
   void execute(std::string_view sql);
+  void execute(std::string_view sql, std::span<const Oid> types, const Arguments& arguments);
   void execute(const std::string& name, const Arguments& arguments);
   void prepare(const std::string& name, const std::string& sql, std::span<const Oid> types);
   void describe(const std::string& name);

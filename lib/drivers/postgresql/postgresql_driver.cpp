@@ -21,6 +21,7 @@ using sql::Verb;
 
 constexpr sql::Dialect kDialect = sql::Dialect::PostgreSql;
 constexpr std::size_t kGatherBytes = std::size_t{8} << 20;
+// `statement.cache` can only raise it: one statement may need several, and a full cache ends a pipeline.
 constexpr std::uint64_t kCachedStatements = 512;
 
 bool startsWithWords(std::string_view statement, std::initializer_list<std::string_view> words) {
@@ -78,7 +79,7 @@ class PostgreSqlConnection final : public sql::SqlConnection {
         store_("postgresql session " + std::to_string(reinterpret_cast<std::uintptr_t>(this))),
         settings_(settingsFor(session_, target, options().isolation, zone_)),
         transaction_(session_, options().autocommit, isDryRun()),
-        cache_(session_, options().cacheSize.value_or(kCachedStatements)),
+        cache_(session_, std::max(options().cacheSize.value_or(0), kCachedStatements)),
         batcher_(session_, cache_, zone_) {
     session_.run(settings_);
   }

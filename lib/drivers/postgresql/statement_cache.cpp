@@ -59,6 +59,19 @@ std::vector<std::vector<Oid>> guessesOfText(const Shape& shape, const std::vecto
   return guesses;
 }
 
+// Equal for texts that give their parameters to the same columns. Empty if a parameter stands anywhere else.
+std::string destinationsOf(std::string_view sql, std::size_t parameterCount) {
+  const sql::Assignments assignments = sql::assignmentsOf(sql, sql::Dialect::PostgreSql);
+  sql::Lexer lexer(sql, sql::Dialect::PostgreSql);
+  if (assignments.list.size() != parameterCount || lexer.peek().is("WITH")) return {};
+  while (!lexer.atEnd() && !lexer.peek().is("VALUES") && !lexer.peek().is("SET")) lexer.take();
+  std::string destinations(sql.substr(0, lexer.offset()));
+  for (const sql::Assignment& assignment : assignments.list) {
+    destinations.append(1, '\0').append(std::to_string(assignment.position)).append(" ").append(assignment.column);
+  }
+  return destinations;
+}
+
 }  // namespace
 
 Shape& StatementCache::shapeOf(const Effect& effect, std::string_view sql) {
@@ -81,6 +94,18 @@ Shape& StatementCache::shapeOf(const Effect& effect, std::string_view sql) {
   textBytes_ += sql.size();
   const Key key{effect.statement, shape->sql};
   return *shapes_.emplace(key, std::move(shape)).first->second;
+}
+
+Shape* StatementCache::twinOf(const Effect& effect, std::string_view sql) {
+  constexpr std::size_t kMostTwins = 16;
+  if (sql::SqlStatement::of(effect).isFixed() || shapes_.contains({effect.statement, sql})) return nullptr;
+  std::pair key(effect.statement, destinationsOf(sql, effect.valueCount));
+  if (key.second.empty()) return nullptr;
+  const auto found = twins_.find(key);
+  if (found != twins_.end() && found->second.size() == kMostTwins) return found->second.front();
+  Shape* const own = &shapeOf(effect, sql);
+  twins_[std::move(key)].push_back(own);
+  return nullptr;
 }
 
 const Prepared& StatementCache::probe(Shape& shape, std::span<const Value> values) {
@@ -203,6 +228,7 @@ void StatementCache::forget() {
     for (const Prepared& variant : shape->variants) deallocations_.push_back("DEALLOCATE " + variant.name);
   }
   shapes_.clear();
+  twins_.clear();
   preparedCount_ = 0;
   textBytes_ = 0;
 }

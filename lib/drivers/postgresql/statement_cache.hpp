@@ -6,6 +6,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -60,6 +61,9 @@ class StatementCache {
 
   // `sql` is the effect's, or one statement of it.
   Shape& shapeOf(const Effect& effect, std::string_view sql);
+  // For a statement into which each row pastes something else, so that preparing each text is a waste: the shape of an
+  // earlier text whose parameters have the same types. Null if the effect is to have its own.
+  Shape* twinOf(const Effect& effect, std::string_view sql);
   const Prepared& preparedFor(Shape& shape, std::span<const Value> values);
   // The plan allows nothing until the statement has run, with the `upcoming` executions, often enough to pay for
   // asking the catalog.
@@ -99,6 +103,7 @@ class StatementCache {
   Catalog catalog_;
   const std::size_t capacity_;
   std::unordered_map<Key, std::unique_ptr<Shape>, KeyHash> shapes_;
+  std::map<std::pair<const Statement*, std::string>, std::vector<Shape*>> twins_;
   std::vector<std::string> deallocations_;  // They travel with the next statement to prepare.
   std::vector<Oid> declared_;
   std::size_t preparedCount_ = 0;
