@@ -11,7 +11,8 @@ namespace scriptella {
 
 struct Files::State {
   OpenOutputs outputs;
-  InputFile copyOfPipe;
+  InputFile copy;
+  std::optional<std::vector<std::string>> matches;
   bool standardInputTaken = false;
 };
 
@@ -29,7 +30,7 @@ void Files::flushInPlace() {
 bool Files::usesStandardOutput() const noexcept { return state_->outputs.standardOutput != nullptr; }
 
 InputFile Files::inputFile(const std::string& path) {
-  if (path == state_->copyOfPipe.path) return state_->copyOfPipe;
+  if (path == state_->copy.path) return state_->copy;
   const OpenOutputs& open = outputs();
   if (open.writing.empty() && open.rehearsed.empty()) return {path};
   const std::string real = realPath(path);
@@ -46,13 +47,19 @@ std::vector<std::string> Files::unpublishedPaths() const {
 }
 
 InputFile Files::takeStandardInput() {
-  if (state_->copyOfPipe.snapshot && state_->copyOfPipe.path.empty()) return state_->copyOfPipe;
+  if (state_->copy.snapshot && state_->copy.path.empty()) return state_->copy;
   if (std::exchange(state_->standardInputTaken, true)) {
     throw Error("standard input can be read only once; to query it again, save it to a file");
   }
   return {};
 }
 
-void Files::supplyCopy(const InputFile& copy) { state_->copyOfPipe = copy; }
+std::vector<std::string> Files::matchesOf(const std::string& pattern, const std::string& folder) const {
+  return state_->matches ? *state_->matches : matchFiles(pattern, folder);
+}
+
+void Files::supplyCopy(const InputFile& copy) { state_->copy = copy; }
+
+void Files::supplyMatches(std::vector<std::string> paths) { state_->matches = std::move(paths); }
 
 }  // namespace scriptella

@@ -32,8 +32,13 @@ class Files {
 
   // Throws Error the second time, unless a copy was supplied.
   [[nodiscard]] InputFile takeStandardInput();
-  // Queries read `copy`, from InputFile::spooled, in place of the pipe that it was made from.
+  // What matchFiles gives, unless matches were supplied.
+  [[nodiscard]] std::vector<std::string> matchesOf(const std::string& pattern, const std::string& folder) const;
+
+  // For a job that must read just what an earlier one did. Queries read `copy`, from InputFile::pinned, in place of
+  // what it was made from; and any pattern stands for `paths`.
   void supplyCopy(const InputFile& copy);
+  void supplyMatches(std::vector<std::string> paths);
 
  private:
   friend class Output;

@@ -118,6 +118,12 @@ InputFile InputFile::spooled(Waiter& waiter) const {
   }
 }
 
+InputFile InputFile::pinned(Waiter& waiter) const {
+  if (!size()) return spooled(waiter);
+  const RawInput raw = openRaw(*this);
+  return {path, std::make_shared<Snapshot>(Snapshot{Descriptor::duplicate(raw.snapshot->file.get()), raw.end})};
+}
+
 std::string InputFile::rawBytes(Waiter& waiter) const {
   const RawInput raw = openRaw(*this);
   std::string bytes;

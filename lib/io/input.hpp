@@ -30,6 +30,8 @@ struct InputFile {
   [[nodiscard]] std::optional<std::uint64_t> size() const;
   // The same bytes, in a temporary file that can be read any number of times.
   [[nodiscard]] InputFile spooled(Waiter& waiter) const;
+  // The same for any input. A regular file is not copied: it is held open, and read up to its present size.
+  [[nodiscard]] InputFile pinned(Waiter& waiter) const;
   // The bytes as they are, compressed or not. Fails as Input does.
   [[nodiscard]] std::string rawBytes(Waiter& waiter) const;
 

@@ -4,6 +4,9 @@ import itertools
 import json
 import os
 import random
+import sqlite3
+import subprocess
+from contextlib import closing
 from decimal import Decimal
 
 import pytest
@@ -141,6 +144,22 @@ def test_no_password_is_in_a_printed_job_or_an_error(spelling, postgresql_url, s
 def test_no_password_is_in_a_mongodb_error(mongodb_url, scriptella):
     failed = scriptella("copy", "--debug", "--table=t", mongodb_url.replace("//", "//nobody:s3cr%40t@"), "-")
     assert failed.returncode == 1 and "Authentication failed" in failed.stderr and "s3cr" not in failed.stderr
+
+
+@pytest.mark.parametrize(("source", "arrival"), [("a.jsonl", "a.jsonl"), ("*.jsonl", "b.jsonl")])
+def test_a_record_that_arrives_between_the_passes_is_not_copied_in_part(source, arrival, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"id": 1}\n')
+    command = [os.environ["SCRIPTELLA_EXE"], "copy", "--debug", "--table=t", "--out=busy_timeout=60000", source, "t.db"]
+    with closing(sqlite3.connect(tmp_path / "t.db", isolation_level=None)) as database:
+        database.execute("CREATE TABLE other (a)")
+        database.execute("BEGIN IMMEDIATE")
+        with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+            next(line for line in process.stderr if "CREATE TABLE" in line)
+            with open(tmp_path / arrival, "a") as file:
+                file.write('{"id": 2, "late": true}\n')
+            database.execute("COMMIT")
+            assert process.wait() == 0
+        assert database.execute("SELECT * FROM t").fetchall() == [(1,)]
 
 
 def test_thousands_of_columns(scriptella, tmp_path):

@@ -120,12 +120,12 @@ def is_below(descriptor, folder):
         ("t.jsonl.gz", b'{"a": "', b"x", "max_string_size"),
         ("t.jsonl.gz", b"[", b"1,", "max_record_size"),
         ("t.json.gz", b"[[", b"{},", "max_record_size"),
-        ("t.csv.gz", b'a\n"', b"x\n", "max_record_size"),
+        ("t.csv.gz", b'a\n"', b"x" * 99 + b"\n", "max_record_size"),
         ("t.csv.gz", b"a\n", b",", "max_record_size"),
     ],
 )
 def test_a_small_file_that_expands_into_one_huge_record_is_refused(name, start, filler, limit, scriptella, tmp_path):
-    (tmp_path / name).write_bytes(gzip.compress(start) + gzip.compress(filler * 2**20) * 2048)
+    (tmp_path / name).write_bytes(gzip.compress(start) + gzip.compress(filler * (2**21 // len(filler))) * 1024)
     result = scriptella(
         "copy",
         name,

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
+#include "io/input.hpp"
 #include "io/path.hpp"
 #include "value/ascii.hpp"
 
@@ -65,10 +67,10 @@ Job FirstPasses::load(const JobOutline& outline) const {
   forgetLines(root);
   Job job = loadJob(root, kJobName, request_.folder, context_);
   for (ConnectionSpec& spec : job.connections) {
-    if (!spooled_ || spec.config.id != kSourceId) continue;
+    if (!supplySource_ || spec.config.id != kSourceId) continue;
     Driver reader = *spec.driver;
-    reader.open = [open = spec.driver->open, copy = *spooled_](const ConnectionConfig& config) {
-      config.run->files().supplyCopy(copy);
+    reader.open = [open = spec.driver->open, supply = supplySource_](const ConnectionConfig& config) {
+      supply(config.run->files());
       return open(config);
     };
     spec.driver = std::make_shared<const Driver>(std::move(reader));
@@ -113,11 +115,19 @@ SourceProfile FirstPasses::survey(const End& source, Step query, Survey::Extent 
   return survey.profile();
 }
 
+// A record that came after the survey could have a column that the job would drop.
+void FirstPasses::pinSource() {
+  const std::string& path = request_.source.path;
+  if (isPattern(path, request_.folder)) {
+    supplySource_ = [paths = matchFiles(path, request_.folder)](Files& files) { files.supplyMatches(paths); };
+  } else if (const InputFile file{path}; !path.empty() || !file.size()) {
+    supplySource_ = [copy = file.pinned(context_.waiter)](Files& files) { files.supplyCopy(copy); };
+  }
+}
+
 SourceProfile FirstPasses::surveySource() {
   const End& source = request_.source;
-  if (const InputFile file{source.path}; runner_ != nullptr && source.isFile() && !file.size()) {
-    spooled_ = file.spooled(context_.waiter);
-  }
+  if (runner_ != nullptr && source.isFile()) pinSource();
   const auto extent = firstRowTellsAll(request_) ? Survey::Extent::FirstRow : Survey::Extent::AllRows;
   SourceProfile profile = survey(unshared(source), sourceQuery(request_, {}), extent);
   if (profile.hasRows || source.hasDocuments()) return profile;

@@ -1,11 +1,11 @@
 // The dry runs with which `copy` looks at its ends before it makes its job.
 #pragma once
 
-#include <optional>
+#include <functional>
 
 #include "commands/copy/targets.hpp"
 #include "engine/job_source.hpp"
-#include "io/input.hpp"
+#include "io/files.hpp"
 
 namespace scriptella::copy {
 
@@ -17,7 +17,7 @@ class FirstPasses {
   ExistingTable inspectTarget();
   SourceProfile surveySource();
 
-  // The job, reading the copy that a survey has made of a source that can be read only once.
+  // The job, reading just the files and bytes that the survey did.
   [[nodiscard]] Job load(const JobOutline& outline) const;
 
  private:
@@ -26,13 +26,14 @@ class FirstPasses {
   // Gives `visit` the variables of each row.
   void forEachRow(const End& end, Step query, const std::function<void(Call&)>& visit);
   SourceProfile survey(const End& source, Step query, Survey::Extent extent);
+  void pinSource();
   SourceProfile csvHeaders();
   SourceProfile sqlResultColumns();
 
   const Request& request_;
   const LoadContext& context_;
   FirstPass* const runner_;  // Null if the job is only being checked: then nothing has rows.
-  std::optional<InputFile> spooled_;
+  std::function<void(Files&)> supplySource_;
 };
 
 }  // namespace scriptella::copy

@@ -104,7 +104,7 @@ std::vector<InputFile> FileConnection::matches() const {
   if (rejects_ && matchesPattern(path_, folder, rejects_->path())) {
     throw Error("the pattern " + inQuotes(config_.url) + " matches the rejects file " + rejects_->path());
   }
-  std::vector<std::string> paths = matchFiles(path_, folder);
+  std::vector<std::string> paths = run().files().matchesOf(path_, folder);
   for (const std::string& path : run().files().unpublishedPaths()) {
     if (!pathExists(path) && matchesPattern(path_, folder, path)) paths.push_back(spelledLike(path_, folder, path));
   }
