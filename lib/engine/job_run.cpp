@@ -52,6 +52,7 @@ void JobRun::execute() {
     runElements();
     std::vector<Link*> all;
     for (Link& link : links_) all.push_back(&link);
+    if (caller_ == nullptr) settings_.monitor.askHostNext();
     commit(all);
   } catch (...) {
     abandon();

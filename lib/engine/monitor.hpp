@@ -47,6 +47,9 @@ class Monitor final : public Waiter {
     if (stopRequested_.load(std::memory_order_relaxed) || coarseNanos() >= nextTick_) attend();
   }
 
+  // Has the next checkpoint report progress, which is where some hosts learn of Ctrl-C.
+  void askHostNext() noexcept { nextTick_ = 0; }
+
   // Gives the earlier subject.
   Subject* watch(Subject* subject) noexcept;
   // The next job's progress fills this share of what is left.

@@ -1,7 +1,6 @@
 // Executors on different threads share nothing. It means most under ThreadSanitizer.
 #include <atomic>
 #include <future>
-#include <thread>
 
 #include "scriptella/commands.hpp"
 #include "scriptella/records.hpp"
@@ -25,6 +24,10 @@ const char* const kThroughEveryLayer = R"(
   </query>
   <query connection-id="db">SELECT * FROM t<script connection-id="csv">$id,$amount,$day</script></query>
   <query connection-id="db">SELECT id FROM t<script connection-id="out">?{host:add(id)}</script></query>)";
+
+const char* const kEndlessQuery = R"(
+  <connection url="sqlite::memory:"/>
+  <query if='host:start()'>WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n FROM c) SELECT count(*) FROM c</query>)";
 
 // The sum of what reached the sink, less `offset` for each record.
 std::int64_t loadAndSum(std::int64_t offset) {
@@ -62,17 +65,12 @@ TEST_CASE("one thread cancels the jobs of eight others", "[threads]") {
   std::atomic<int> started = 0;
   jobs.reserve(kThreads);
   for (int i = 0; i < kThreads; ++i) {
-    EtlExecutor& job = jobs.emplace_back(folder.job(R"(<connection url="sqlite::memory:"/>
-      <query if="host:start()">WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n FROM c) SELECT count(*) FROM c</query>)"));
-    job.registry().addFunction("host:start", [&](auto) {
-      return Value::boolean(++started > 0); });
-    reports.push_back(std::async(std::launch::async, [&job] {
-      return job.executeReport(); }));
+    EtlExecutor& job = jobs.emplace_back(folder.job(kEndlessQuery));
+    job.registry().addFunction("host:start", [&](auto) { return Value::boolean(++started > 0); });
+    reports.push_back(std::async(std::launch::async, [&job] { return job.executeReport(); }));
   }
-  const auto ended = [](auto& report) {
-    return report.wait_for(std::chrono::milliseconds(1)) == std::future_status::ready;
-  };
-  while (started < kThreads && !ended(reports[0])) std::this_thread::yield();
+  while (started < kThreads && reports[0].wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
+  }
   for (EtlExecutor& job : jobs) job.cancel();
   for (auto& report : reports) CHECK(report.get().outcome == Outcome::Cancelled);
 }

@@ -45,3 +45,10 @@ def test_the_project_configures_and_compiles_as_a_subproject(example, places, sh
 def test_the_rust_crates(places, shell):
     results = shell(f"cargo test --quiet --offline --manifest-path '{places.root}/bindings/rust/Cargo.toml'")
     assert re.search(r"ok\. [1-9]\d* passed", results)
+
+
+def test_the_source_archive_has_what_pip_needs(shell):
+    backend = "import scriptella_backend as backend; print(backend.build_sdist('.'))"
+    name = shell(f'PYTHONPATH="$SCRIPTELLA_STAGE/repository/bindings/python/backend" {sys.executable} -c "{backend}"').strip()
+    shell(f"'{sys.executable}' -m pip install --dry-run --ignore-installed --no-index ./{name}")
+    assert {"PKG-INFO", "meson.build", "capi/call.cpp"} <= {path.split("/", 1)[1] for path in shell(f"tar -tf {name}").split()}

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -132,6 +133,8 @@ class Job:
         KeyboardInterrupt, after the rollback.
         """
         settings, executor = _settings(options), self._make_executor()
+        if sys.__stdout__ and not sys.__stdout__.closed:
+            sys.__stdout__.flush()  # The job writes past Python's buffer.
         try:
             with self._lock:
                 self._running.append(executor)

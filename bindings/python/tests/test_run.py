@@ -1,5 +1,6 @@
 """Reports, failures, progress, cancelling, and the commands."""
 
+import ctypes
 import gzip
 import json
 import logging
@@ -116,6 +117,15 @@ def test_ctrl_c_cancels_a_long_statement_and_rolls_back(job):
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         job(ENDLESS).run()
+    assert select("SELECT * FROM sqlite_master") == []
+
+
+def test_ctrl_c_just_before_the_commit_keeps_nothing(job):
+    """Ctrl-C also ends the program that feeds a pipe, and the job then sees what looks like the end of its input."""
+    body = """<connection id="db" url="sqlite:shop.db"/><script connection-id="db">CREATE TABLE t (n)</script>
+    <script connection-id="signal">?{2}</script>"""
+    with pytest.raises(KeyboardInterrupt):
+        job(body).run(sinks={"signal": ctypes.CDLL(None)["raise"]})
     assert select("SELECT * FROM sqlite_master") == []
 
 

@@ -3,7 +3,7 @@
 
 mod types;
 
-use std::ffi::{c_char, c_void};
+use std::os::raw::{c_char, c_void};
 
 pub use types::*;
 

@@ -34,7 +34,7 @@ impl<'a> Callbacks<'a> {
     /// The `data` to give with [`RUN`].
     pub fn add(&mut self, job: CancelHandle, body: Box<Body<'a>>) -> *mut c_void {
         let callback = Arc::new(Callback { body: Mutex::new(body), panic: self.panic.clone(), job });
-        let data = Arc::as_ptr(&callback).cast_mut().cast();
+        let data = Arc::as_ptr(&callback) as *mut c_void;
         self.held.push(callback);
         data
     }

@@ -1,6 +1,7 @@
 //! Text on its way to and from C.
 
-use std::ffi::{c_char, CStr, CString, OsStr};
+use std::ffi::{CStr, CString, OsStr};
+use std::os::raw::c_char;
 use std::os::unix::ffi::OsStrExt;
 
 use crate::{Error, ErrorKind};
