@@ -32,7 +32,7 @@ struct Invocation {
 };
 
 struct Builtin {
-  enum class Effect : std::uint8_t { None, ChangesReceiver, ReadsClock };
+  enum class Effect : std::uint8_t { None, ChangesReceiver, CollectsItems, ReadsClock };
 
   std::string_view name;
   // A letter for each argument; those after `|` may be left out.

@@ -11,6 +11,7 @@
 #include "value/ascii.hpp"
 #include "value/date_pattern.hpp"
 #include "value/errors.hpp"
+#include "value/storage.hpp"
 #include "value/text.hpp"
 
 namespace scriptella::expr {
@@ -97,6 +98,7 @@ class CallSite {
     const std::size_t count = arguments.size();
     const auto argument = [&](std::size_t i) { return i < count ? arguments[i]->evaluate(frame) : Value(); };
     std::array<Value, kMostArguments> values{argument(0), argument(1), argument(2)};
+    if (frame.mutates && builtin_.effect != Builtin::Effect::None) shareWhatIsStored(self, values);
     try {
       if (takesAnyValues_) return builtin_.call({self, std::span(values.data(), count), frame.scope.zone()});
       return invoke(self, std::span(values.data(), count), frame.scope.zone());
@@ -107,6 +109,11 @@ class CallSite {
   }
 
  private:
+  [[gnu::noinline]] void shareWhatIsStored(const Value& self, std::span<const Value> values) const {
+    if (builtin_.effect == Builtin::Effect::CollectsItems) detail::Storage::share(self);
+    for (const Value& value : values) detail::Storage::share(value);
+  }
+
   void precompile(char parameter, std::string_view pattern) {
     try {
       if (parameter == 'r') regex_ = std::make_unique<Regex>(pattern);

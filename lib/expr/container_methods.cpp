@@ -11,6 +11,7 @@ namespace {
 
 using Call = const Invocation&;
 constexpr Builtin::Effect kChanges = Builtin::Effect::ChangesReceiver;
+constexpr Builtin::Effect kCollects = Builtin::Effect::CollectsItems;
 
 Value size(Call call) { return integerValue(call.self.size()); }
 Value hasNoItems(Call call) { return Value::boolean(call.self.size() == 0); }
@@ -74,7 +75,7 @@ constexpr auto kListMethods = std::to_array<Builtin>({
     {"contains", "v", [](Call c) { return Value::boolean(firstIndexOf(c) >= 0); }},
     {"indexOf", "v", [](Call c) { return Value::integer(firstIndexOf(c)); }},
     {"lastIndexOf", "v", lastIndexInList},
-    {"subList", "ii", subList},
+    {"subList", "ii", subList, kCollects},
     {"add", "v", append, kChanges},
     {"add", "iv", insert, kChanges},
     {"addAll", "l", addAll, kChanges},
@@ -135,8 +136,9 @@ constexpr auto kMapMethods = std::to_array<Builtin>({
     {"remove", "v", [](Call c) { return c.self.removeKey(c[0]); }, kChanges},
     {"clear", "", clear, kChanges},
     {"keySet", "", [](Call c) { return listOf(0, c.self.size(), [&](std::size_t i) { return c.self.keyAt(i); }); }},
-    {"values", "", [](Call c) { return listOf(0, c.self.size(), [&](std::size_t i) { return c.self.valueAt(i); }); }},
-    {"entrySet", "", entrySet},
+    {"values", "", [](Call c) { return listOf(0, c.self.size(), [&](std::size_t i) { return c.self.valueAt(i); }); },
+     kCollects},
+    {"entrySet", "", entrySet, kCollects},
     {"getKey", "", [](Call c) { return partOfEntry(c.self, "key"); }},
     {"getValue", "", [](Call c) { return partOfEntry(c.self, "value"); }},
 });

@@ -67,7 +67,7 @@ struct Expression::Compiled {
 };
 
 Evaluated Expression::evaluate(const Scope& scope) const {
-  Frame frame{scope};
+  Frame frame{scope, compiled_->traits.mutates};
   Evaluated result{compiled_->evaluate(frame)};
   result.unresolved = frame.lastUndefined != nullptr && result.value.isNull();
   result.rowData = frame.rowData;
@@ -75,7 +75,7 @@ Evaluated Expression::evaluate(const Scope& scope) const {
 }
 
 bool Expression::holds(const Scope& scope) const {
-  Frame frame{scope};
+  Frame frame{scope, compiled_->traits.mutates};
   try {
     return compiled_->root->holds(frame);
   } catch (...) {
@@ -84,14 +84,14 @@ bool Expression::holds(const Scope& scope) const {
 }
 
 Value Expression::bind(const Scope& scope) const {
-  Frame frame{scope};
+  Frame frame{scope, compiled_->traits.mutates};
   Value value = compiled_->evaluate(frame);
   if (frame.lastUndefined != nullptr && value.isNull()) frame.lastUndefined->becameNull.raise();
   return value;
 }
 
 Evaluated Expression::substitute(const Scope& scope) const {
-  Frame frame{scope};
+  Frame frame{scope, compiled_->traits.mutates};
   Evaluated result{compiled_->evaluate(frame)};
   result.rowData = frame.rowData;
   if (frame.lastUndefined == nullptr || !result.value.isNull()) return result;

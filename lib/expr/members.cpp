@@ -7,6 +7,7 @@
 #include "value/ascii.hpp"
 #include "value/errors.hpp"
 #include "value/json/json.hpp"
+#include "value/storage.hpp"
 
 namespace scriptella::expr {
 namespace {
@@ -68,6 +69,7 @@ Value elementOf(const Value& owner, const Value& index, const TimeZone& zone) {
 }
 
 void assignElement(const Value& owner, const Value& index, const Value& value) {
+  detail::Storage::share(value);
   if (owner.isMap()) {
     owner.put(index, value);
   } else if (owner.isList()) {

@@ -52,7 +52,8 @@ struct Symbols {
 // The state of one evaluation.
 struct Frame {
   const Scope& scope;
-  Locals* locals = nullptr;          // Only in a program.
+  bool mutates = false;      // Then a record's list or map that goes into another container is shared, not copied.
+  Locals* locals = nullptr;  // Only in a program.
   NameUse* lastUndefined = nullptr;  // The latest undefined name that was read.
   bool rowData = false;
 };

@@ -6,6 +6,7 @@
 #include "expr/scratch.hpp"
 #include "scriptella/errors.hpp"
 #include "value/json/key_tags.hpp"
+#include "value/storage.hpp"
 #include "value/text.hpp"
 
 namespace scriptella::expr {
@@ -38,7 +39,11 @@ class ContainerLiteral final : public Node {
   }
 
   Value evaluate(Frame& frame) const override {
-    return build([&](const Node& item) { return item.evaluate(frame); });
+    return build([&](const Node& item) {
+      Value value = item.evaluate(frame);
+      if (frame.mutates) detail::Storage::share(value);
+      return value;
+    });
   }
   [[nodiscard]] const Value* constant() const override { return constant_.isNull() ? nullptr : &constant_; }
 

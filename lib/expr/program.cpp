@@ -129,7 +129,7 @@ Program::Program(std::string_view source, Role role, const HostFunctions& functi
 Program::~Program() = default;
 
 void Program::run(const Scope& scope, const RowHandler& rows) {
-  Frame frame{scope, &compiled_->locals};
+  Frame frame{scope, true, &compiled_->locals};
   compiled_->locals.start(rows);
   compiled_->body->evaluate(frame);
 }

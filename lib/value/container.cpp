@@ -1,4 +1,5 @@
 // Lists and maps: finding keys, changing, copying and freeing them.
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <unordered_set>
@@ -53,6 +54,25 @@ const Value* probe(const Container& map, std::uint32_t hash, Matches matches) {
   return probe(map, key.hash, [&](const Value& item) { return item.isText() && sameText(item.chars(), key.text); });
 }
 
+// Takes a member out of the hash table and numbers the later ones anew, which spares hashing them all again.
+void dropFromIndex(const Container& map, std::span<std::uint32_t> index, std::size_t member) {
+  const std::size_t mask = index.size() - 1;
+  const auto homeOf = [&](std::uint32_t number) { return hashOf(map.items[2 * std::size_t{number - 1}]) & mask; };
+  const auto dropped = static_cast<std::uint32_t>(member + 1);
+  std::size_t gap = homeOf(dropped);
+  while (index[gap] != dropped) gap = (gap + 1) & mask;
+  for (std::size_t slot = (gap + 1) & mask; index[slot] != 0; slot = (slot + 1) & mask) {
+    if (((slot - homeOf(index[slot])) & mask) < ((slot - gap) & mask)) continue;
+    index[std::exchange(gap, slot)] = index[slot];
+  }
+  index[gap] = 0;
+  // A fixed count lets the compiler use vector instructions.
+  constexpr std::size_t kStride = 16;
+  for (std::uint32_t* numbers = index.data(); numbers != index.data() + index.size(); numbers += kStride) {
+    for (std::size_t i = 0; i < kStride; ++i) numbers[i] -= numbers[i] > dropped ? 1 : 0;
+  }
+}
+
 // Its top byte is the key's tag.
 std::uint32_t hashOfText(std::string_view text) noexcept {
   constexpr std::uint32_t kTagBits = 0xFF000000;
@@ -74,6 +94,13 @@ void detail::indexMembers(const Container& map, std::uint32_t* index, std::size_
     while (index[slot] != 0) slot = (slot + 1) & mask;
     index[slot] = static_cast<std::uint32_t>(member + 1);
   }
+}
+
+Storage::~Storage() {
+  if (!holdsShared) return;
+  Storage& shared = *items.front().container().storage;
+  const std::lock_guard lock(shared.twinMutex);
+  shared.twin = nullptr;
 }
 
 Value Storage::create(Kind kind) {
@@ -136,6 +163,9 @@ Value Storage::adopt(const Value& container, const Value& item) {
 
 // The recursion is as deep as the input that was read into the arena, and readers limit that.
 Value Storage::deepCopy(const Value& container) {
+  if (const Storage* const shared = container.container().storage; shared != nullptr && shared->wasShared) {
+    return Value(container.head_, reinterpret_cast<std::uintptr_t>(&shared->body)).owned();
+  }
   Value copy = create(container.kind()).withForm(container.form());
   Storage& storage = of(copy);
   storage.items.reserve(itemsOf(container).size());
@@ -144,19 +174,55 @@ Value Storage::deepCopy(const Value& container) {
   return copy;
 }
 
+void Storage::share(const Value& value) {
+  if (!value.isContainer()) return;
+  Container& body = value.container();
+  if (body.arena == nullptr || (body.storage != nullptr && body.storage->wasShared)) return;
+  for (const Value& item : itemsOf(value)) share(item);
+  Storage& holder = *body.arena->changed_.emplace_back(std::make_unique<Storage>());
+  const Value& owner = holder.items.emplace_back(deepCopy(value));
+  Storage& shared = *owner.container().storage;
+  holder.holdsShared = shared.wasShared = true;
+  shared.twin = &body;
+  body.storage = &shared;
+  shared.show(owner);
+}
+
 void Storage::publish(const Value& container, bool onlyAppended) {
-  Container& shown = container.container();
-  shown.items = items.data();
-  shown.size = static_cast<std::uint32_t>(container.isMap() ? items.size() / 2 : items.size());
-  shown.index = nullptr;
-  if (!container.isMap() || shown.size <= kLargestScannedMap) {
+  const std::size_t members = container.isMap() ? items.size() / 2 : 0;
+  const bool extend = onlyAppended && members > kLargestScannedMap && index.size() == indexSizeFor(members);
+  if (!extend) {
+    // The items may have moved, and making the table may fail.
     index.clear();
-    return;
+    show(container);
+    if (members <= kLargestScannedMap) return;
+    index.assign(indexSizeFor(members), 0);
   }
-  const bool extend = onlyAppended && index.size() == indexSizeFor(shown.size);
-  if (!extend) index.assign(indexSizeFor(shown.size), 0);
-  indexMembers(shown, index.data(), extend ? shown.size - 1 : 0);
-  shown.index = index.data();
+  indexMembers({.items = items.data(), .size = static_cast<std::uint32_t>(members)}, index.data(),
+               extend ? members - 1 : 0);
+  show(container);
+}
+
+void Storage::show(const Value& container) {
+  const auto update = [&](Container& shown) {
+    shown.items = items.data();
+    shown.size = static_cast<std::uint32_t>(container.isMap() ? items.size() / 2 : items.size());
+    shown.index = index.empty() ? nullptr : index.data();
+  };
+  if (!wasShared) return update(container.container());
+  update(body);
+  const std::lock_guard lock(twinMutex);
+  if (twin != nullptr) update(*twin);
+}
+
+// A value may move as its bytes do, which is many times faster than assigning each.
+void Storage::erase(std::size_t first, std::size_t count) noexcept {
+  Value* const place = items.data() + first;
+  const std::size_t following = items.size() - first - count;
+  std::destroy_n(place, count);
+  std::memmove(static_cast<void*>(place), place + count, following * sizeof(Value));
+  std::uninitialized_value_construct_n(place + following, count);
+  items.resize(items.size() - count);
 }
 
 Value Value::list() { return Storage::create(Kind::List); }
@@ -214,7 +280,7 @@ Value Value::set(std::size_t position, const Value& element) const {
 Value Value::removeAt(std::size_t position) const {
   Storage& storage = Storage::of(*this);
   Value earlier = std::move(storage.items[position]);
-  storage.items.erase(storage.items.begin() + static_cast<std::ptrdiff_t>(position));
+  storage.erase(position, 1);
   storage.publish(*this, false);
   return earlier;
 }
@@ -237,12 +303,13 @@ Value Value::put(const Value& key, const Value& value) const {
 Value Value::removeKey(const Value& key) const {
   const Value* const present = findKey(key);
   if (present == nullptr) return {};
-  const std::ptrdiff_t position = present - container().items;
+  const auto position = static_cast<std::size_t>(present - container().items);
   Storage& storage = Storage::of(*this);
-  const auto place = storage.items.begin() + position;
-  Value earlier = std::move(*place);
-  storage.items.erase(place - 1, place + 1);
-  storage.publish(*this, false);
+  const bool keepsTable = size() - 1 > kLargestScannedMap && storage.index.size() == detail::indexSizeFor(size() - 1);
+  if (keepsTable) dropFromIndex(container(), storage.index, position / 2);
+  Value earlier = std::move(storage.items[position]);
+  storage.erase(position - 1, 2);
+  keepsTable ? storage.show(*this) : storage.publish(*this, false);
   return earlier;
 }
 

@@ -196,3 +196,18 @@ def test_numbers_compare_as_pythons_decimals_do(scriptella, tmp_path):
     (tmp_path / "in.jsonl").write_text("\n".join(map(spelled, pairs)))
     written = run_job(scriptella, tmp_path, "in.jsonl", "?{[row[0] < row[1], row[0] == row[1]]}")
     assert written == [spelled([Decimal(a) < Decimal(b), Decimal(a) == Decimal(b)]) for a, b in pairs]
+
+
+def test_a_large_map_keeps_its_order_through_puts_and_removals(scriptella, tmp_path):
+    rng = random.Random(5)
+    steps, expected, model = [], [], {}
+    for i in range(20000):
+        key = rng.choice([str, int])(rng.randrange(20 + i // 100))
+        adds = rng.random() < (0.7 if i // 2000 % 2 else 0.3)
+        earlier = model.get(key) if adds else model.pop(key, None)
+        model |= {key: i} if adds else {}
+        steps.append(json.dumps({"key": key, "adds": adds, "i": i}))
+        expected.append(spelled([earlier, list(model) if i % 100 == 0 else None]))
+    (tmp_path / "in.jsonl").write_text("\n".join(steps))
+    script = "?{[adds ? etl.globals.put(key, i) : etl.globals.remove(key), i % 100 == 0 ? etl.globals.keySet() : null]}"
+    assert run_job(scriptella, tmp_path, "in.jsonl", script) == expected
