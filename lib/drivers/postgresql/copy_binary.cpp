@@ -68,7 +68,7 @@ bool appendFloat(Buffer& out, std::string_view text) {
 
 bool appendBoolean(Buffer& out, std::string_view text) {
   const bool truth = text == "true" || text == "t" || text == "1";
-  return (truth || text == "false" || text == "f" || text == "0") && appendFixed(out, std::int8_t{truth});
+  return (truth || text == "false" || text == "f" || text == "0") && appendFixed(out, static_cast<std::uint8_t>(truth));
 }
 
 std::string_view takeDigitRun(std::string_view& text) noexcept {

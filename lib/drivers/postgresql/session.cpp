@@ -95,7 +95,7 @@ bool hasClosed(int socket) noexcept {
 std::chrono::seconds connectTimeoutOf(PGconn* connection) {
   const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(PQconninfo(connection), PQconninfoFree);
   if (!options) throw std::bad_alloc();
-  constexpr std::uint64_t kLongest = 365 * 86400;
+  constexpr std::uint64_t kLongest = std::uint64_t{365} * 86400;
   for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {
     if (option->val == nullptr || std::string_view(option->keyword) != "connect_timeout") continue;
     return std::chrono::seconds(std::min(parseCount(option->val).value_or(0), kLongest));
