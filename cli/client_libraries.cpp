@@ -43,9 +43,11 @@ struct Forwarder<Result(Arguments...), find> {
 #pragma GCC diagnostic ignored "-Wignored-attributes"
 
 // An indirect function is the one way to give a template's instance a C name without spelling out its parameters.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared.
 #define SCRIPTELLA_FORWARD(library, name)                                                                              \
   static void* find_##name() { return scriptella::cli::findFunction(library, #name); }                                 \
   extern "C" decltype(&name) choose_##name() { return scriptella::cli::Forwarder<decltype(name), find_##name>::call; } \
   extern "C" decltype(name) name __attribute__((ifunc("choose_" #name)));
+// NOLINTEND(bugprone-macro-parentheses)
 
 #include "client_functions.inc"
