@@ -15,7 +15,7 @@ MAY_INCLUDE = {
     "driver": BASE | {"driver"},
     "job": BASE | {"driver", "job"},
     "engine": BASE | {"driver", "job", "engine"},
-    "commands": BASE | {"driver", "job", "engine", "commands"},
+    "commands": BASE | {"driver", "job", "engine", "commands", "drivers/json"},
 }
 SQL_DRIVERS = {"drivers/sqlite", "drivers/postgresql"}
 
