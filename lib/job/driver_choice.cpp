@@ -67,6 +67,9 @@ std::shared_ptr<const Driver> detectDriver(const Registry& registry, std::string
   if (auto driver = findBy(registry, &Driver::urlPrefixes, starts)) return driver;
   if (auto driver = findBy(registry, &Driver::urlSuffixes, ends)) return driver;
   if (url.empty()) throw Error("a connection needs a driver or a url " + choicesIn(registry));
+  if (url.starts_with('$'))
+    throw Error("the url " + inQuotes(url.substr(0, url.find(':'))) +
+                " names a property that is not defined; set it with -D");
   // What follows a scheme may hold a password, in any syntax.
   constexpr std::string_view kJdbc = "jdbc:";
   const std::size_t schemeStart = startsWithIgnoringCase(url, kJdbc) ? kJdbc.size() : 0;
@@ -74,7 +77,8 @@ std::shared_ptr<const Driver> detectDriver(const Registry& registry, std::string
   if (schemeStart > 0) refuseJvmDriver(url.substr(schemeStart, schemeEnd - schemeStart));
   const std::string shown = std::string(url.substr(0, schemeEnd)) + (schemeEnd == std::string_view::npos ? "" : ":...");
   throw Error("no driver is known for the url " + inQuotes(shown) + "; name one with driver=\"...\" " +
-              choicesIn(registry));
+              choicesIn(registry) +
+              (schemeEnd == std::string_view::npos ? ", or put sqlite: before a database's path" : ""));
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ void checkPatternSparesTarget(const Request& request) {
 
 JobOutline plan(const Request& request, FirstPasses& passes) {
   checkPatternSparesTarget(request);
+  if (request.source.type == End::Type::Mongodb) passes.warnOfEmptyCollection();
   const End::Type target = request.target.type;
   if (target == End::Type::Json && request.source.hasDocuments()) return jsonJob(request, {});
 

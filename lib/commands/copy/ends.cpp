@@ -114,7 +114,8 @@ std::string tableOf(const CopyOptions& options, const Request& request) {
 
 void applySourceOptions(const CopyOptions& options, Request& request) {
   End& source = request.source;
-  refuseIf(options.flatten && source.type != Type::Json, "--flatten is for a JSON source");
+  refuseIf(options.flatten && source.type != Type::Json,
+           "--flatten is for a JSON source; copy the source to -, and pipe that into a copy from - with --flatten");
   refuseIf(!options.query.empty() && source.type == Type::Csv, "--query is not for a CSV source");
   if (options.flatten) {
     source.properties["flatten"] = "true";

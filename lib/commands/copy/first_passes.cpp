@@ -8,6 +8,7 @@
 #include "io/input.hpp"
 #include "io/path.hpp"
 #include "value/ascii.hpp"
+#include "value/errors.hpp"
 
 namespace scriptella::copy {
 namespace {
@@ -56,6 +57,10 @@ End unshared(End source) {
   return source;
 }
 
+std::string firstDocumentOf(const std::string& collection) {
+  return mongodbOperation("find", collection, "{}, limit: 1");
+}
+
 void addColumn(SourceProfile& profile, const std::string& name) {
   if (profile.find(name) == nullptr) profile.columns.push_back({.name = name, .position = profile.columns.size()});
 }
@@ -92,12 +97,18 @@ void FirstPasses::forEachRow(const End& end, Step query, const std::function<voi
   run(end, std::move(query), {.name = kReceiverId, .open = open, .supportsDryRun = true});
 }
 
+// MongoDB answers for a misspelt collection as for an empty one.
+void FirstPasses::warnOfEmptyCollection() {
+  bool isEmpty = runner_ != nullptr;
+  forEachRow(request_.source, {kSourceId, firstDocumentOf(request_.table), {}, true}, [&](Call&) { isEmpty = false; });
+  if (isEmpty) context_.warn("the collection " + inQuotes(request_.table) + " is empty or does not exist");
+}
+
 ExistingTable FirstPasses::inspectTarget() {
   const End& target = request_.target;
   ExistingTable table;
   if (target.isFile() || (!target.path.empty() && !pathExists(target.path))) return table;
-  const std::string query =
-      target.isSql() ? sqlColumnsQuery(request_) : mongodbOperation("find", request_.table, "{}, limit: 1");
+  const std::string query = target.isSql() ? sqlColumnsQuery(request_) : firstDocumentOf(request_.table);
   forEachRow(target, {kTargetId, query, {}, true}, [&](Call& call) {
     table.exists = true;
     if (target.isSql()) table.columns.push_back({textOfVariable(call, "name"), textOfVariable(call, "type")});

@@ -14,6 +14,7 @@ class FirstPasses {
   FirstPasses(const Request& request, const LoadContext& context, FirstPass* runner)
       : request_(request), context_(context), runner_(runner) {}
 
+  void warnOfEmptyCollection();
   ExistingTable inspectTarget();
   SourceProfile surveySource();
 

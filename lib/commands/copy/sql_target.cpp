@@ -45,6 +45,7 @@ class SqlTarget {
     for (const ExistingTable::Column& column : table.columns) {
       if (extends_) existingTypes_.emplace(identityIn(request.target.type, column.name), column.type);
     }
+    if (extends_ && !isSqlite_) matchSpellings(table);
   }
 
   [[nodiscard]] JobOutline job() const {
@@ -70,6 +71,27 @@ class SqlTarget {
   }
 
  private:
+  // PostgreSQL tells `SKU` from `sku`, but a source that has only the one means the table's other.
+  void matchSpellings(const ExistingTable& table) {
+    struct Spellings {
+      std::vector<std::string> inSource, inTable;
+    };
+    std::unordered_map<std::string, Spellings> byLowerName;
+    for (const SourceColumn& column : profile_.columns)
+      byLowerName[lowerAscii(column.name)].inSource.push_back(column.name);
+    for (const ExistingTable::Column& column : table.columns)
+      byLowerName[lowerAscii(column.name)].inTable.push_back(column.name);
+    for (const auto& [lower, names] : byLowerName) {
+      if (names.inSource.size() == 1 && names.inTable.size() == 1)
+        spellingsInTable_[names.inSource[0]] = names.inTable[0];
+    }
+  }
+
+  [[nodiscard]] const std::string& columnNamed(const std::string& name) const {
+    const auto found = spellingsInTable_.find(name);
+    return found == spellingsInTable_.end() ? name : found->second;
+  }
+
   // The source may be reading the very table that is dropped, so it must be done with it by then.
   void replaceAfterReading(JobOutline& job, const Fields& fields) const {
     const std::size_t name = request_.table.find('.') + 1;
@@ -90,7 +112,7 @@ class SqlTarget {
   }
 
   [[nodiscard]] const std::string* existingTypeOf(const Field& field) const {
-    const auto found = existingTypes_.find(identityIn(request_.target.type, field.name));
+    const auto found = existingTypes_.find(identityIn(request_.target.type, columnNamed(field.name)));
     return found == existingTypes_.end() ? nullptr : &found->second;
   }
 
@@ -146,7 +168,7 @@ class SqlTarget {
 
   [[nodiscard]] std::string keyList() const {
     std::vector<std::string> names;
-    for (const std::string& key : request_.key) names.push_back(sqlIdentifier(key));
+    for (const std::string& key : request_.key) names.push_back(sqlIdentifier(columnNamed(key)));
     return "(" + joined(names, ", ") + ")";
   }
 
@@ -173,7 +195,7 @@ class SqlTarget {
   [[nodiscard]] std::string insertion(const std::string& table, const Fields& fields) const {
     std::vector<std::string> names, parameters, updates;
     for (const Field& field : fields) {
-      const std::string& name = names.emplace_back(sqlIdentifier(field.name));
+      const std::string& name = names.emplace_back(sqlIdentifier(columnNamed(field.name)));
       parameters.push_back(parameterFor(field));
       if (std::ranges::find(request_.key, field.name) != request_.key.end()) continue;
       updates.push_back(std::string(name).append(" = excluded.").append(name));
@@ -195,7 +217,7 @@ class SqlTarget {
   const bool isSqlite_;
   const std::string table_;
   const bool replaces_, extends_;
-  std::unordered_map<std::string, std::string> existingTypes_;
+  std::unordered_map<std::string, std::string> existingTypes_, spellingsInTable_;
 };
 
 }  // namespace
