@@ -220,7 +220,7 @@ void Storage::erase(std::size_t first, std::size_t count) noexcept {
   Value* const place = items.data() + first;
   const std::size_t following = items.size() - first - count;
   std::destroy_n(place, count);
-  std::memmove(static_cast<void*>(place), place + count, following * sizeof(Value));
+  std::memmove(static_cast<void*>(place), static_cast<const void*>(place + count), following * sizeof(Value));
   std::uninitialized_value_construct_n(place + following, count);
   items.resize(items.size() - count);
 }

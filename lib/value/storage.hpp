@@ -18,6 +18,11 @@ constexpr std::uint32_t kSpacedJson = std::uint32_t{1} << 31;
 struct Storage {
   ~Storage();
 
+  // A borrowed list or map, and back.
+  static Value containerAt(Kind kind, const Container& body) noexcept {
+    return {kind, Form::Plain, 0, reinterpret_cast<std::uintptr_t>(&body)};
+  }
+  static const Container& bodyOf(const Value& container) noexcept { return container.container(); }
   // As `Value::sourceJson`, for text that is compact once its white space is dropped.
   static std::string_view spacedJsonOf(const Value& container) noexcept;
   // The storage of `container`, made from its items on the first change.

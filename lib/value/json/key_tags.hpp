@@ -2,10 +2,11 @@
 // them finds a key, wherever it stands, and without touching the other keys' text.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "scriptella/value.hpp"
 #include "value/json/lanes.hpp"
@@ -22,21 +23,15 @@ inline std::uint32_t sketchOfKey(std::string_view key) noexcept {
 }
 inline unsigned char tagOfSketch(std::uint32_t sketch) noexcept { return static_cast<unsigned char>(sketch >> 24); }
 
-// Knows that a key is new to its object, unless two parts of its sketch have both been seen.
+// Knows for most keys, by their sketches, that they are new to their object.
 class SeenKeys {
  public:
-  bool mayHave(std::uint32_t sketch) noexcept {
-    const std::uint64_t first = std::uint64_t{1} << (sketch >> 26);
-    const std::uint64_t second = std::uint64_t{1} << (sketch >> 20) % 64;
-    const bool seen = std::min(first_ & first, second_ & second) != 0;
-    first_ |= first;
-    second_ |= second;
-    return seen;
-  }
+  void startObject() noexcept { ++object_; }
+  bool mayHave(std::uint32_t sketch) noexcept { return std::exchange(lastObjects_[sketch >> 23], object_) == object_; }
 
  private:
-  std::uint64_t first_ = 0;
-  std::uint64_t second_ = 0;
+  std::uint16_t object_ = 0;  // When it wraps, a few keys are compared needlessly.
+  std::array<std::uint16_t, 512> lastObjects_{};
 };
 
 // `a == b`, without a call for the short texts that keys usually are.

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "value/json/digit_words.hpp"
-#include "value/json/key_tags.hpp"
 #include "value/number.hpp"
 #include "value/storage.hpp"
 
 namespace scriptella {
 namespace {
+
+using detail::Storage;
 
 std::size_t distance(const char* from, const char* to) noexcept { return static_cast<std::size_t>(to - from); }
 
@@ -51,14 +52,6 @@ struct TaggedMap {
   std::array<unsigned char, kLargestScannedMap> tags;
 };
 static_assert(kLargestScannedMap == kLanes);
-
-// A borrowed list or map is the address of its body.
-Value containerAt(Kind kind, const detail::Container& body) noexcept {
-  return Value::view(kind, {reinterpret_cast<const char*>(&body), 0});
-}
-const detail::Container& bodyAt(const Value& container) noexcept {
-  return *reinterpret_cast<const detail::Container*>(container.chars().data());
-}
 
 }  // namespace
 
@@ -210,12 +203,12 @@ inline detail::Container JsonReader::bodyOf(const Value* items, std::size_t size
 [[gnu::noinline]] const std::uint32_t* JsonReader::indexOfLargeMap(Level& level, std::span<const Value> items,
                                                                    const char* brace) {
   Value& known = largeMaps_[items.size() / 2 % largeMaps_.size()];
-  if (hasKeysOf(known, items)) return bodyAt(known).index;
+  if (hasKeysOf(known, items)) return Storage::bodyOf(known).index;
   const Value map = arena_->map(items);
   if (const Value* const key = repeatedKey(map))
     throwRepeated(level, static_cast<std::size_t>(key - &map.keyAt(0)) / 2, brace);
   known = map;
-  return bodyAt(map).index;
+  return Storage::bodyOf(map).index;
 }
 
 // Of the open container's items. The keys of a small map are compared only if their sketches clash.
@@ -226,17 +219,17 @@ inline detail::Container JsonReader::bodyOf(const Value* items, std::size_t size
   const bool isLarge = items.size() > 2 * kLargestScannedMap;
   unsigned char* tag = map->tags.data();
   map->body.index = isLarge ? indexOfLargeMap(level, items, json.data()) : reinterpret_cast<const std::uint32_t*>(tag);
-  SeenKeys seen;
+  seenKeys_.startObject();
   for (const Value* key = level.first; !isLarge && key != end; key += 2) {
     // An empty key lies between its quotes, as its sketch expects.
     const std::string_view text = key->chars();
     const std::uint32_t sketch = sketchOfKey(text.size(), *text.data(), *(text.data() + text.size() - 1));
     *tag++ = tagOfSketch(sketch);
-    if (seen.mayHave(sketch) && occursBefore(key, items.data())) [[unlikely]]
+    if (seenKeys_.mayHave(sketch) && occursBefore(key, items.data())) [[unlikely]]
       throwRepeated(level, static_cast<std::size_t>(key - items.data()) / 2, json.data());
   }
   level.first = end;
-  return containerAt(Kind::Map, map->body);
+  return Storage::containerAt(Kind::Map, map->body);
 }
 
 // From the end of the key on.
@@ -295,7 +288,7 @@ const char* JsonReader::readObject(const char* at, Value* slot, Level& outer, co
   bool more = *at != '}';
   Value* item = level.first;
   if (model.isMap()) {
-    const detail::Container& earlier = bodyAt(model);
+    const detail::Container& earlier = Storage::bodyOf(model);
     const std::size_t room = 2 * std::size_t{earlier.size};
     if (static_cast<std::size_t>(level.limit - item) < room) [[unlikely]]
       item = moveToMoreRoom(level, item, room, at);
@@ -310,7 +303,7 @@ const char* JsonReader::readObject(const char* at, Value* slot, Level& outer, co
       auto* const body = new (arena_->allocate<detail::Container>(1))
           detail::Container(bodyOf(std::exchange(level.first, item), earlier.size, {open, at + 1}));
       body->index = earlier.index;
-      new (slot) Value(containerAt(Kind::Map, *body));
+      new (slot) Value(Storage::containerAt(Kind::Map, *body));
       return at + 1;
     }
     if (2 * (expected - earlier.items) < last - earlier.items) ++poorModels_;
@@ -345,7 +338,7 @@ const char* JsonReader::readArray(const char* at, Value* slot, Level& outer, con
   const Value* const first = std::exchange(level.first, item);
   auto* const body = new (arena_->allocate<detail::Container>(1))
       detail::Container(bodyOf(first, static_cast<std::size_t>(item - first), {open, at + 1}));
-  new (slot) Value(containerAt(Kind::List, *body));
+  new (slot) Value(Storage::containerAt(Kind::List, *body));
   return at + 1;
 }
 

@@ -13,6 +13,7 @@
 #include "scriptella/value.hpp"
 #include "value/arena.hpp"
 #include "value/buffer.hpp"
+#include "value/json/key_tags.hpp"
 #include "value/json/stops.hpp"
 #include "value/json/tokens.hpp"
 
@@ -96,6 +97,7 @@ class JsonReader {
   const char* lastOddEscape_ = nullptr;  // One that the writer may spell otherwise.
   StringStops stops_;
   Level outermost_;
+  SeenKeys seenKeys_;
   Value model_;                 // The latest value that `read` gave.
   std::size_t values_ = 0;      // How many it has given.
   std::size_t poorModels_ = 0;  // Objects that left their model's keys before half way.
