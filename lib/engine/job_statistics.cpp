@@ -20,6 +20,7 @@ ExecutionStatistics JobRun::statistics() const {
   Metrics metrics;
   Tally total;
   for (const Node* node : runner_.started()) {
+    if (node->body.link().spec().isInternal) continue;
     statistics.elements.push_back({node->element.location, node->successes, node->failures,
                                    unlessUnknown(node->tally.statements, node->body.link().driver().countsStatements),
                                    node->rows, node->workingNanos});
@@ -27,13 +28,15 @@ ExecutionStatistics JobRun::statistics() const {
     total.affectedRows += node->tally.affectedRows;
     metrics.queryRowsEmitted += node->rows;
   }
-  const bool allCount = std::ranges::all_of(links_, [](const Link& link) { return link.driver().countsStatements; });
-  metrics.executedStatements = unlessUnknown(total.statements, allCount);
-  metrics.affectedRowsReported = unlessUnknown(total.affectedRows, false);
+  bool allCount = true;
   for (const Link& link : links_) {
+    if (link.spec().isInternal) continue;
+    allCount &= link.driver().countsStatements;
     metrics.connections.push_back(link.metrics());
     if (!link.spec().config.text("rejects").empty()) metrics.rejectedRows = rejectedRows_;
   }
+  metrics.executedStatements = unlessUnknown(total.statements, allCount);
+  metrics.affectedRowsReported = unlessUnknown(total.affectedRows, false);
   statistics.metrics = std::move(metrics);
   return statistics;
 }
@@ -41,6 +44,7 @@ ExecutionStatistics JobRun::statistics() const {
 void JobRun::describe(Progress& progress) const {
   if (caller_ != nullptr) return caller_->describe(progress);
   for (const Node* node : runner_.started()) {
+    if (node->body.link().spec().isInternal) continue;
     progress.statements += node->tally.statements;
     progress.rows += node->rows;
   }

@@ -55,7 +55,7 @@ bool Link::mayUse(std::string_view store, const Driver& driverOfStore) const {
 }
 
 bool Link::keepsChanges() const noexcept {
-  if (spec_.config.dryRun || driver().changesVariables) return false;
+  if (spec_.config.dryRun || spec_.isInternal || driver().changesVariables) return false;
   return hasScripts_ || spec_.config.find("rejects") != nullptr;
 }
 

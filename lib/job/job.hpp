@@ -64,6 +64,7 @@ struct ConnectionSpec {
   int line = 0;
   bool lazy = false;
   bool closeAfterUse = false;
+  bool isInternal = false;  // A command's own check: the counts leave it and its scripts out.
 };
 
 struct Job {

@@ -146,8 +146,8 @@ def test_no_password_is_in_a_mongodb_error(mongodb_url, scriptella):
     assert failed.returncode == 1 and "Authentication failed" in failed.stderr and "s3cr" not in failed.stderr
 
 
-@pytest.mark.parametrize(("source", "arrival"), [("a.jsonl", "a.jsonl"), ("*.jsonl", "b.jsonl")])
-def test_a_record_that_arrives_between_the_passes_is_not_copied_in_part(source, arrival, tmp_path):
+def copy_with_arrival(source, arrival, record, tmp_path):
+    """Appends `record` to a file between the two passes. Gives the exit status, the messages and the target's rows."""
     (tmp_path / "a.jsonl").write_text('{"id": 1}\n')
     command = [os.environ["SCRIPTELLA_EXE"], "copy", "--debug", "--table=t", "--out=busy_timeout=60000", source, "t.db"]
     with closing(sqlite3.connect(tmp_path / "t.db", isolation_level=None)) as database:
@@ -156,10 +156,29 @@ def test_a_record_that_arrives_between_the_passes_is_not_copied_in_part(source, 
         with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
             next(line for line in process.stderr if "CREATE TABLE" in line)
             with open(tmp_path / arrival, "a") as file:
-                file.write('{"id": 2, "late": true}\n')
+                file.write(record + "\n")
             database.execute("COMMIT")
-            assert process.wait() == 0
-        assert database.execute("SELECT * FROM t").fetchall() == [(1,)]
+            messages = process.stderr.read()
+        exists = database.execute("SELECT 1 FROM sqlite_schema WHERE name = 't'").fetchall()
+        return process.returncode, messages, exists and database.execute("SELECT * FROM t").fetchall()
+
+
+@pytest.mark.parametrize(("source", "arrival"), [("a.jsonl", "a.jsonl"), ("*.jsonl", "b.jsonl")])
+def test_a_record_that_arrives_between_the_passes_is_not_copied_in_part(source, arrival, tmp_path):
+    status, _, rows = copy_with_arrival(source, arrival, '{"id": 2, "late": true}', tmp_path)
+    assert (status, rows) == (0, [(1,)])
+
+
+def test_a_file_of_a_pattern_may_grow_between_the_passes(tmp_path):
+    status, _, rows = copy_with_arrival("*.jsonl", "a.jsonl", '{"id": 2}', tmp_path)
+    assert (status, rows) == (0, [(1,), (2,)])
+
+
+@pytest.mark.parametrize(("record", "cause"), [('{"late": 2}', "the column 'late'"), ('{"id": "007"}', "type in 'id'")])
+def test_a_column_or_type_that_the_first_pass_never_saw_fails_the_copy(record, cause, tmp_path):
+    status, messages, rows = copy_with_arrival("*.jsonl", "a.jsonl", record, tmp_path)
+    assert (status, rows) == (1, [])
+    assert cause in messages
 
 
 def test_thousands_of_columns(scriptella, tmp_path):

@@ -62,7 +62,7 @@ class CopyJob final : public JobSource {
       if (printJob_ || std::ranges::count(error.diagnostic().types, kTooManyRejectsType) == 0) throw;
       return rejectingJob(request_, passes, error);
     }
-    if (!printJob_) return passes.load(outline);
+    if (!printJob_) return passes.loadGuarded(outline);
     if (firstPass != nullptr) printJob_(outline.xml(Passwords::FromEnvironment));
     return emptyJob("copy", request_.folder, context);
   }

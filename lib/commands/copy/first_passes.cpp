@@ -65,7 +65,41 @@ void addColumn(SourceProfile& profile, const std::string& name) {
   if (profile.find(name) == nullptr) profile.columns.push_back({.name = name, .position = profile.columns.size()});
 }
 
+void checkUnchanged(const SourceProfile& before, const SourceProfile& now, bool typesMatter) {
+  std::unordered_map<std::string_view, ClassSet> known;
+  for (const SourceColumn& column : before.columns) {
+    const bool isText = column.classes.hasAny({ValueClass::Text, ValueClass::OddNumberText});
+    known[column.name] = isText ? column.classes | kTexts : column.classes;
+  }
+  for (const SourceColumn& column : now.columns) {
+    const auto found = known.find(column.name);
+    if (found != known.end() && (!typesMatter || (column.classes - found->second).empty())) continue;
+    throw Error("the source changed during the copy, and now has " +
+                std::string(found == known.end() ? "the column " : "another type in ") + inQuotes(column.name) +
+                "; copy it again");
+  }
+}
+
 }  // namespace
+
+Job FirstPasses::loadGuarded(JobOutline outline) const {
+  const End& source = request_.source;
+  const bool mayChange =
+      source.type == End::Type::Mongodb || (source.isFile() && isPattern(source.path, request_.folder));
+  const bool copiesWhole = source.hasDocuments() && request_.target.hasDocuments();
+  if (runner_ == nullptr || !mayChange || copiesWhole) return load(outline);
+
+  std::ranges::find(outline.steps, true, &Step::isQuery)->children.push_back({kReceiverId, "row"});
+  outline.connections.push_back({kReceiverId, {}});
+  Job job = load(outline);
+  const auto judge = [before = surveyed_, typesMatter = request_.target.type != End::Type::Csv](
+                         const SourceProfile& now) { checkUnchanged(before, now, typesMatter); };
+  const auto guard = std::make_shared<Survey>(Survey::Extent::AllRows, namingOf(source), judge);
+  Driver driver = guard->driver();
+  driver.open = [guard, open = driver.open](const ConnectionConfig& config) { return open(config); };
+  job.connections.back() = {.driver = std::make_shared<const Driver>(std::move(driver)), .isInternal = true};
+  return job;
+}
 
 Job FirstPasses::load(const JobOutline& outline) const {
   XmlNode root = parseXml(outline.xml(Passwords::Included), kJobName);
@@ -141,6 +175,7 @@ SourceProfile FirstPasses::surveySource() {
   if (runner_ != nullptr && source.isFile()) pinSource();
   const auto extent = firstRowTellsAll(request_) ? Survey::Extent::FirstRow : Survey::Extent::AllRows;
   SourceProfile profile = survey(unshared(source), sourceQuery(request_, {}), extent);
+  surveyed_ = profile;
   if (profile.hasRows || source.hasDocuments()) return profile;
   if (source.isSql()) return sqlResultColumns();
   return source.flag("headers", true) ? csvHeaders() : profile;

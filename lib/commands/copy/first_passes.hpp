@@ -20,6 +20,8 @@ class FirstPasses {
 
   // The job, reading just the files and bytes that the survey did.
   [[nodiscard]] Job load(const JobOutline& outline) const;
+  // Likewise. Where the source could not be pinned, the job fails rather than drop or bend what the survey never saw.
+  [[nodiscard]] Job loadGuarded(JobOutline outline) const;
 
  private:
   // Runs `query` on `end` with `driver` receiving each row.
@@ -35,6 +37,7 @@ class FirstPasses {
   const LoadContext& context_;
   FirstPass* const runner_;  // Null if the job is only being checked: then nothing has rows.
   std::function<void(Files&)> supplySource_;
+  SourceProfile surveyed_;
 };
 
 }  // namespace scriptella::copy

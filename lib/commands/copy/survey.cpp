@@ -97,6 +97,7 @@ class Survey::Target final : public CompiledConnection {
   }
   [[nodiscard]] Batching batching() const override { return {Batching::Mode::Append}; }
   void prepareCommit() override {
+    if (survey_.judge_) return survey_.judge_(survey_.profile());
     survey_.ended_ = true;
     throw Error("the survey is complete");
   }

@@ -37,7 +37,9 @@ class Survey {
   // Where the names come from. Those of CSV headers match in any case, and positions are named 1, 2 and so on.
   enum class Naming { Documents, Sql, Headers, Positions };
 
-  Survey(Extent extent, Naming naming) : extent_(extent), naming_(naming) {}
+  // With `judge` the job goes on to commit, unless that throws when it is given the profile of all rows.
+  Survey(Extent extent, Naming naming, std::function<void(const SourceProfile&)> judge = {})
+      : extent_(extent), naming_(naming), judge_(std::move(judge)) {}
 
   // Each script on a connection of this driver adds the innermost row. The survey must outlive the job.
   // Once it has seen enough, the job fails, so that it keeps and says nothing, and `isComplete` holds.
@@ -60,6 +62,7 @@ class Survey {
 
   const Extent extent_;
   const Naming naming_;
+  const std::function<void(const SourceProfile&)> judge_;
   bool ended_ = false;
   SourceProfile profile_;
   std::unordered_map<std::string, std::size_t, ShapeHash, std::equal_to<>> positions_;
