@@ -6,6 +6,7 @@
 
 #include "expr/builtins.hpp"
 #include "scriptella/value.hpp"
+#include "value/json/key_tags.hpp"
 
 namespace scriptella::expr {
 
@@ -17,8 +18,8 @@ class Member {
   // Null if `owner` has no such member. The result never borrows from a container that is counted by reference.
   [[nodiscard]] Value of(const Value& owner, const TimeZone& zone) const;
   // The member where it lies, or null. For maps and lists only; a list's `length` lies nowhere.
-  [[nodiscard]] const Value* in(const Value& container) const {
-    const Value* const found = container.isMap() ? container.find(key_) : nullptr;
+  [[nodiscard, gnu::always_inline]] const Value* in(const Value& container) const {
+    const Value* const found = container.isMap() ? findInline(container, key_) : nullptr;
     return found != nullptr || position_ < 0 ? found : numbered(container);
   }
   // Throws Error unless `owner` is a map, or a list that has this element.

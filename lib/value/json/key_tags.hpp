@@ -10,6 +10,7 @@
 
 #include "scriptella/value.hpp"
 #include "value/json/lanes.hpp"
+#include "value/storage.hpp"
 
 namespace scriptella {
 
@@ -58,6 +59,13 @@ class SeenKeys {
     if (sameText(item->chars(), key)) return item + 1;
   }
   return nullptr;
+}
+
+// `map.find(key)`, without a call if the map has tags.
+[[gnu::always_inline]] inline const Value* findInline(const Value& map, const Key& key) noexcept {
+  const detail::Container& body = detail::Storage::bodyOf(map);
+  const bool hasTags = body.index != nullptr && body.size <= kLanes;
+  return hasTags ? findTagged(body, key.text, tagOfSketch(key.hash)) : map.find(key);
 }
 
 }  // namespace scriptella
