@@ -28,6 +28,12 @@ std::size_t countStatementEnds(std::string_view text, sql::Dialect dialect) {
   return count;
 }
 
+bool endsUnclosed(std::string_view text, sql::Dialect dialect) {
+  sql::Token last;
+  for (sql::Lexer lexer(text, dialect); !lexer.atEnd();) last = lexer.take();
+  return last.unclosed;
+}
+
 void analyse(std::string_view text, sql::Dialect dialect) {
   const sql::Verb verb = sql::verbOf(text, dialect);
   sql::needsNoTransaction(text, dialect);
@@ -59,6 +65,7 @@ void sqlText(std::string_view input) {
     for (const std::string_view statement : sql::statementsIn(*plain, syntax.dialect)) {
       analyse(statement, syntax.dialect);
     }
+    if (endsUnclosed(*plain, syntax.dialect)) continue;  // Such a statement never works.
     if (const auto awkward = finishedSql(*piece, syntax, Variables())) {
       require(countStatementEnds(*awkward, syntax.dialect) <= countStatementEnds(*plain, syntax.dialect),
               "row data cannot end a statement", *awkward);

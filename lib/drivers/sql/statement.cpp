@@ -76,6 +76,10 @@ class SqlStatement::Builder {
       case TokenKind::Reference:
         return addReference(token.text, {});
       case TokenKind::Symbol:
+        // Row data further on could close it.
+        if (token.unclosed && substitutionLength(text_, offset_) == 0) {
+          throw Error("a string that starts with $$ is never closed");
+        }
         if (!token.is('{') || !addDateEscape()) sql_ += token.text.front();
         return;
       default:

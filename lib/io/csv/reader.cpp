@@ -128,7 +128,7 @@ void CsvReader::takeHeader(std::string_view& rest, bool endsInput, Arena& arena,
   if (!takeRecord(rest, endsInput, arena, piece)) return;
   const CsvRecord first = piece.records.front();
   const std::string_view fromFirst(first.text.data(), rest.data() + rest.size());
-  if (!separatorIsKnown_) checkSeparator(first, fromFirst);
+  if (!separatorIsKnown_) checkSeparator(first);
   const std::string_view afterFirst = rest;
   const std::uint64_t lineAfterFirst = line_;
   const bool known = !options_.headers || takeRecord(rest, endsInput, arena, piece) || endsInput;
@@ -143,8 +143,8 @@ void CsvReader::takeHeader(std::string_view& rest, bool endsInput, Arena& arena,
   piece.fields.clear();
 }
 
-void CsvReader::checkSeparator(const CsvRecord& first, std::string_view fromFirst) const {
-  const SeparatorCounts counts = countSeparators(fromFirst, options_.dialect);
+void CsvReader::checkSeparator(const CsvRecord& first) const {
+  const SeparatorCounts counts = countSeparators(first.text, options_.dialect);
   const auto* const most = std::max_element(counts.begin() + 1, counts.end());
   const std::size_t commas = counts.front();
   if (*most == 0 || *most < commas || (*most == commas && !options_.headers)) return;

@@ -83,7 +83,7 @@ class CsvReader {
   // Passes blank lines, and adds one record. False if `rest` holds no whole one.
   bool takeRecord(std::string_view& rest, bool endsInput, Arena& arena, CsvPiece& piece);
 
-  void checkSeparator(const CsvRecord& first, std::string_view fromFirst) const;
+  void checkSeparator(const CsvRecord& first) const;
   void nameColumns(CsvPiece& piece);
   [[noreturn]] void fail(std::uint64_t line, const std::string& cause) const;
 

@@ -184,6 +184,7 @@ Typed readRegularExpression(const Value& content, Arena& arena) {
   };
   if (!parts || !std::ranges::all_of(*parts, isCString)) return std::nullopt;
   std::string options((*parts)[1].chars());
+  if (!std::ranges::all_of(options, isLetter)) return std::nullopt;
   std::ranges::sort(options);
   return wrapped(arena, "$regularExpression",
                  mapOf(arena, "pattern", (*parts)[0], "options", Value::textView(arena.copy(options))));
@@ -230,7 +231,7 @@ constexpr std::array kWrappers{
     Wrapper{"$numberDecimal", readDecimal, "a number that Decimal128 holds exactly (34 digits), as a string"},
     Wrapper{"$binary", readBinary, "the strings base64 and subType"},
     Wrapper{"$uuid", readUuid, "a UUID with its hyphens"},
-    Wrapper{"$regularExpression", readRegularExpression, "the strings pattern and options"},
+    Wrapper{"$regularExpression", readRegularExpression, "the strings pattern and options, which are letters"},
     Wrapper{"$timestamp", readTimestamp, "the unsigned 32-bit integers t and i"},
     Wrapper{"$dbPointer", readDbPointer, "a string $ref and an ObjectId $id"},
     Wrapper{"$code", readText, "a string", true},
