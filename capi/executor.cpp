@@ -16,7 +16,7 @@ template <typename Make>
 scriptella_status create(scriptella_executor** executor, scriptella_error** error, Make make) noexcept {
   return guarded(error, [&] {
     *required(executor, "executor") = nullptr;
-    *executor = new scriptella_executor(make());
+    *executor = new scriptella_executor(make());  // NOLINT(bugprone-unhandled-exception-at-new): it is guarded.
   });
 }
 
