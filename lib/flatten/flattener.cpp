@@ -18,6 +18,7 @@ void Flattener::startBatch() {
   constexpr std::size_t kMostRemembered = 1 << 16;
   recordsBeforeBatch_ = record_;
   if (nodes_.size() <= kMostRemembered + 4 * fields_.size()) return;
+  recent_ = {};
   children_.clear();
   fields_.clear();
   nodes_.assign(1, Node());
@@ -28,6 +29,15 @@ Flattener::Node& Flattener::child(Node& parent, std::string_view key) {
   Node& node = nodes_.emplace_back(Node{&parent, std::string(key)});
   children_.emplace(Step{&parent, node.key}, &node);
   return node;
+}
+
+// Few keys, in any order, are found among the recent ones. Many, in one order, by `guess`.
+[[gnu::always_inline]] inline Flattener::Node& Flattener::member(Node& parent, std::string_view key, Node*& guess) {
+  Node*& recent = recent_[((sketchOfKey(key) >> 22) + reinterpret_cast<std::uintptr_t>(&parent) / 8) % recent_.size()];
+  if (recent != nullptr && recent->parent == &parent && sameText(recent->key, key)) return *recent;
+  if (guess == nullptr || !sameText(guess->key, key)) guess = &child(parent, key);
+  recent = guess;
+  return *guess;
 }
 
 [[gnu::noinline]] void Flattener::addElement(Node& list) {
@@ -51,9 +61,7 @@ void Flattener::walk(Node& node, const Value& container, const Visit& visit) {
   for (std::size_t i = 0; i < container.size(); ++i) {
     Node* inner = nullptr;
     if (isMap) {
-      const std::string_view key = container.keyAt(i).chars();
-      if (*guess == nullptr || !sameText((*guess)->key, key)) *guess = &child(node, key);
-      inner = *guess;
+      inner = &member(node, container.keyAt(i).chars(), *guess);
       guess = &inner->nextMember;
     } else {
       if (i == node.elements.size()) addElement(node);

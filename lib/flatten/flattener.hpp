@@ -2,6 +2,7 @@
 // many columns there are, and no name is spelled twice. One thread uses it at a time.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -66,6 +67,7 @@ class Flattener {
   template <typename Visit>
   void walk(Node& node, const Value& container, const Visit& visit);
   Node& child(Node& parent, std::string_view key);
+  Node& member(Node& parent, std::string_view key, Node*& guess);
   void addElement(Node& list);
   NamedField& fieldAt(Node& node) { return node.field != nullptr ? *node.field : addField(node); }
   NamedField& addField(Node& node);
@@ -74,6 +76,7 @@ class Flattener {
   const FlattenRules& rules_;
   std::deque<Node> nodes_;  // The first is the root.
   std::unordered_map<Step, Node*, StepHash> children_;
+  std::array<Node*, 1024> recent_{};  // Some of `children_`, by a cheaper hash.
   std::unordered_map<std::string, Field> fields_;
   std::uint64_t record_ = 0;
   std::uint64_t recordsBeforeBatch_ = 0;

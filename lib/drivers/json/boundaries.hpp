@@ -30,6 +30,9 @@ class BoundaryScanner {
     std::uint64_t arrayEnd;  // The bracket that closes the enclosing array.
   };
 
+  static std::uint64_t stringBytes(std::uint64_t& quotes, std::uint64_t backslashes, State& state) noexcept;
+  // Passes quickly to the last chunk in which an array or object of the run ends, if there is one. Only for x86-64.
+  void skipToLastValue(std::string_view text) noexcept;
   static Marks scanChunk(const char* chunk, State& state) noexcept;
 
   State state_;
