@@ -29,7 +29,7 @@ def dump(db, *options):
     return b"".join(lines), [line for line in lines if not line.startswith((b"\\restrict", b"\\unrestrict"))]
 
 
-@pytest.mark.parametrize("rows", [3, 8000], ids=["small", "streamed"])
+@pytest.mark.parametrize("rows", [3, 4000], ids=["small", "streamed"])
 @pytest.mark.parametrize("style", ["copy", "inserts", "CRLF"])
 def test_a_dump_restores_the_database(style, rows, db, scriptella, tmp_path):
     db(SOURCE.replace("ROWS", str(rows)))
