@@ -234,7 +234,7 @@ class SqlStatement::Builder {
   }
 
   void keepApartFromWord() {
-    if (endsWithReference() || (!sql_.empty() && isWordChar(sql_.back()))) sql_ += ' ';
+    if (endsWithReference() || sql_.ends_with('$') || (!sql_.empty() && isWordChar(sql_.back()))) sql_ += ' ';
   }
   void keepApartFromNext() {
     if (offset_ < text_.size() && (isWordChar(text_[offset_]) || text_[offset_] == '$')) sql_ += ' ';
