@@ -5,7 +5,6 @@ mongoc_dep = dependency('libmongoc-1.0', required: get_option('mongodb'), includ
 lib_deps = [
   dependency('threads'),
   dependency('expat'),
-  dependency('yajl'),
   dependency('simdjson', include_type: 'system'),
   dependency('sqlite3'),
   dependency('fmt'),

@@ -9,7 +9,6 @@ namespace {
 
 using sql::SqlStatement;
 
-constexpr sql::Dialect kDialect = sql::Dialect::PostgreSql;
 constexpr std::size_t kLongestPipeline = 8192;
 // A pipeline ends before a stretch for COPY only if that makes up for the round trips.
 constexpr std::size_t kStretchWorthAPause = 64;

@@ -7,13 +7,13 @@
 
 #include "drivers/postgresql/parameters.hpp"
 #include "value/ascii.hpp"
+#include "value/datetime.hpp"
 
 namespace scriptella::postgresql {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::int64_t kSecondsPerDay = 86400;
 constexpr std::int64_t kSecondsUntil2000 = 946'684'800;
 constexpr std::int64_t kStartOfYear1 = -62'135'596'800;
 constexpr std::int64_t kStartOfYear10000 = 253'402'300'800;

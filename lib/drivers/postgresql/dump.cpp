@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "drivers/postgresql/errors.hpp"
+#include "drivers/postgresql/types.hpp"
 #include "value/errors.hpp"
 
 namespace scriptella::postgresql {
@@ -30,7 +31,7 @@ class DumpScript final : public PreparedScript {
 }  // namespace
 
 bool isMoreThanSql(const sql::Piece& piece) {
-  sql::Lexer lexer(piece.text, sql::Dialect::PostgreSql);
+  sql::Lexer lexer(piece.text, kDialect);
   if (lexer.peek().is('\\')) return true;
   if (!lexer.accept("COPY") || lexer.peek().is('(')) return false;
   while (!lexer.atEnd()) {
@@ -53,7 +54,7 @@ std::unique_ptr<PreparedScript> prepareDump(const SourceText& source, Compiler& 
 }
 
 bool skipCommand(SourceText& source) {
-  const sql::Lexer lexer(source.text, sql::Dialect::PostgreSql);
+  const sql::Lexer lexer(source.text, kDialect);
   if (!lexer.peek().is('\\')) return false;
   const std::size_t start = lexer.offset();
   const std::string name = source.text.substr(start, source.text.find_first_of(" \t\r\n", start) - start);
@@ -92,7 +93,7 @@ std::string_view DataLines::next() {
 void DataLines::skipRestOfLine() {
   const std::size_t end = source_.text.find('\n');
   if (end == std::string::npos) throwUnendedData();
-  const sql::Lexer restOfLine(std::string_view(source_.text).substr(0, end), sql::Dialect::PostgreSql);
+  const sql::Lexer restOfLine(std::string_view(source_.text).substr(0, end), kDialect);
   if (!restOfLine.atEnd()) throw Error("its data must start on the next line");
   source_.dropFront(end);
 }

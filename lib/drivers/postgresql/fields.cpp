@@ -11,13 +11,12 @@
 
 #include "scriptella/errors.hpp"
 #include "value/ascii.hpp"
+#include "value/datetime.hpp"
 #include "value/json/json.hpp"
 #include "value/number.hpp"
 
 namespace scriptella::postgresql {
 namespace {
-
-constexpr std::int64_t kSecondsPerDay = 86400;
 
 template <typename Number>
 std::optional<Number> numberOf(std::string_view text) noexcept {

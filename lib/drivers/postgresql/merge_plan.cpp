@@ -10,8 +10,6 @@
 namespace scriptella::postgresql {
 namespace {
 
-constexpr sql::Dialect kDialect = sql::Dialect::PostgreSql;
-
 template <std::size_t Count>
 bool isAnyOf(const sql::Token& token, const std::array<std::string_view, Count>& words) {
   return std::ranges::any_of(words, [&](std::string_view word) { return token.is(word); });

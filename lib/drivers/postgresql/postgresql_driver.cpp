@@ -19,7 +19,6 @@ namespace {
 using sql::SqlStatement;
 using sql::Verb;
 
-constexpr sql::Dialect kDialect = sql::Dialect::PostgreSql;
 constexpr std::size_t kGatherBytes = std::size_t{8} << 20;
 // `statement.cache` can only raise it: one statement may need several, and a full cache ends a pipeline.
 constexpr std::uint64_t kCachedStatements = 512;

@@ -61,8 +61,8 @@ std::vector<std::vector<Oid>> guessesOfText(const Shape& shape, const std::vecto
 
 // Equal for texts that give their parameters to the same columns. Empty if a parameter stands anywhere else.
 std::string destinationsOf(std::string_view sql, std::size_t parameterCount) {
-  const sql::Assignments assignments = sql::assignmentsOf(sql, sql::Dialect::PostgreSql);
-  sql::Lexer lexer(sql, sql::Dialect::PostgreSql);
+  const sql::Assignments assignments = sql::assignmentsOf(sql, kDialect);
+  sql::Lexer lexer(sql, kDialect);
   if (assignments.list.size() != parameterCount || lexer.peek().is("WITH")) return {};
   while (!lexer.atEnd() && !lexer.peek().is("VALUES") && !lexer.peek().is("SET")) lexer.take();
   std::string destinations(sql.substr(0, lexer.offset()));
@@ -82,9 +82,9 @@ Shape& StatementCache::shapeOf(const Effect& effect, std::string_view sql) {
   }
   auto shape = std::make_unique<Shape>();
   shape->sql = sql;
-  shape->isSelect = sql::verbOf(sql, sql::Dialect::PostgreSql) == sql::Verb::Select;
+  shape->isSelect = sql::verbOf(sql, kDialect) == sql::Verb::Select;
   shape->slots.resize(values.size());
-  for (const sql::Assignment& assignment : sql::assignmentsOf(sql, sql::Dialect::PostgreSql).list) {
+  for (const sql::Assignment& assignment : sql::assignmentsOf(sql, kDialect).list) {
     if (assignment.parameter < values.size()) shape->slots[assignment.parameter].isAssigned = true;
   }
   const Prepared& probed = probe(*shape, values);

@@ -5,7 +5,11 @@
 
 #include <cstdint>
 
+#include "drivers/sql/lexer.hpp"
+
 namespace scriptella::postgresql {
+
+constexpr sql::Dialect kDialect = sql::Dialect::PostgreSql;
 
 // The OIDs of built-in types never change.
 namespace oid {
