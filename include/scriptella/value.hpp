@@ -75,7 +75,7 @@ struct Container {
   std::uint32_t size;          // Elements, or members.
   std::uint32_t jsonSize;      // Of `json`.
   const char* json;            // The compact JSON that this was read from, or null.
-  const std::uint32_t* index;  // A large map's hash table of member numbers from 1, or null.
+  const std::uint32_t* index;  // What finds a map's keys without comparing each, or null.
   Arena* arena;                // Null if the container is counted by reference.
   Storage* storage;            // Holds the items once they can change.
 };

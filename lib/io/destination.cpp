@@ -187,9 +187,10 @@ void Destination::publish() {
     if (errno != EEXIST) throwErrno();
     return false;
   });
+  const std::string folder = folderOf(path_);  // Nothing may fail after the rename, not even an allocation.
   checked(std::rename(hiddenPath_.c_str(), path_.c_str()));
   hiddenPath_.clear();
-  syncFolder(folderOf(path_));
+  syncFolder(folder);
 }
 
 }  // namespace scriptella

@@ -50,10 +50,6 @@ class Arena {
     return result;
   }
 
-  // The same, with no more than kLargestScannedMap members.
-  Value smallMap(std::span<const Value> keysAndValues, std::string_view json) {
-    return container(Kind::Map, keysAndValues, keysAndValues.size() / 2, json);
-  }
   // The same, with just the keys of `model`, an unchanged map whose arena lasts as long. It shares the hash table.
   Value mapLike(const Value& model, std::span<const Value> keysAndValues, std::string_view json = {}) {
     Value result = container(Kind::Map, keysAndValues, model.size(), json);

@@ -101,11 +101,12 @@ void Rejects::prepareCommit() {
 }
 
 void Rejects::commit() {
+  if (count_ > 0) {
+    run_.warn(std::to_string(count_) + (count_ == 1 ? " unreadable record was" : " unreadable records were") +
+              " set aside in " + path_);
+  }
   if (file_.use_count() == 1) file_->publish();
   file_.reset();
-  if (count_ == 0) return;
-  run_.warn(std::to_string(count_) + (count_ == 1 ? " unreadable record was" : " unreadable records were") +
-            " set aside in " + path_);
 }
 
 }  // namespace scriptella

@@ -27,11 +27,11 @@ std::string pingCommand() {
   return std::string(bytesOf(command.get()));
 }
 
-std::string killCommand(std::string_view sessionId) {
+std::string sessionCommand(const char* name, std::string_view sessionId) {
   Bson sessions;
   BSON_APPEND_DOCUMENT(sessions.get(), "0", Bson(sessionId).get());
   Bson command;
-  BSON_APPEND_ARRAY(command.get(), "killSessions", sessions.get());
+  BSON_APPEND_ARRAY(command.get(), name, sessions.get());
   return std::string(bytesOf(command.get()));
 }
 
@@ -48,14 +48,17 @@ void refreshSession(const Client& client) {
   if (client.session) send(client, pingCommand(), ignored);
 }
 
-// Left to itself the library would wait for a server that is gone, to end the sessions, and print a warning.
+// Left to end the session itself, the library would wait for a server that is gone, and print a warning if it failed.
 void disconnect(Client& client) {
   if (!client.handle) return;
+  const std::string sessionId(client.session ? bytesOf(mongoc_client_session_get_lsid(client.session.get())) : "");
   client.session.reset();
   std::size_t count = 0;
   mongoc_server_description_t** const servers = mongoc_client_get_server_descriptions(client.handle.get(), &count);
   mongoc_server_descriptions_destroy_all(servers, count);
-  if (count == 0) mongoc_client_reset(client.handle.get());
+  bson_error_t ignored;
+  if (count > 0 && !sessionId.empty()) send(client, sessionCommand("endSessions", sessionId), ignored);
+  mongoc_client_reset(client.handle.get());
   client.handle.reset();
 }
 
@@ -87,10 +90,14 @@ Server::Server(Address address, Waiter& waiter)
 }
 
 Server::~Server() {
-  submit(disconnect);
-  if (isLost_ || worker_.drain(100ms) || facts_.sessionId.empty()) return;
-  sendAside(killCommand(facts_.sessionId));
-  if (aside_ && aside_->drain(400ms)) worker_.drain(200ms);
+  try {
+    submit(disconnect);
+    if (isLost_ || worker_.drain(100ms) || facts_.sessionId.empty()) return;
+    sendAside(sessionCommand("killSessions", facts_.sessionId));
+    if (aside_ && aside_->drain(400ms)) worker_.drain(200ms);
+  } catch (const std::exception&) {
+    // Without memory or a thread for a farewell, the session is left for the server to expire.
+  }
 }
 
 Server::Facts Server::connect(Client& client, const mongoc_uri_t* uri) {
