@@ -184,7 +184,9 @@ class Translator {
       const bool wasAtStart = std::exchange(atStart, false);
       if (quoting_ || (wasAtStart && rest_.front() == ']')) {
         classMember();
-      } else if (rest_.starts_with("&&") || rest_.starts_with("[^")) {
+        continue;
+      }
+      if (rest_.starts_with("&&") || rest_.starts_with("[^")) {
         throw Error(std::string(rest_.substr(0, 2)) + " inside a class is not supported; use a look-ahead");
       } else if (atPosixClass()) {
         out_ += takeThrough(']');

@@ -1,10 +1,9 @@
-#include <pthread.h>
-
 #include <algorithm>
 #include <thread>
 
 #include "support/catch.hpp"
 #include "support/sandbox.hpp"
+#include "support/small_stack.hpp"
 
 namespace scriptella::testing {
 namespace {
@@ -35,18 +34,6 @@ Driver recordingDriver(const std::string& name, std::string& calls, const std::s
               if (id + "." + call == failing) throw Error("it broke");
             });
           }};
-}
-
-template <typename Work>
-void onSmallStack(Work work) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, std::size_t{512} << 10);
-  pthread_t thread{};
-  const auto call = [](void* data) -> void* { return (*static_cast<Work*>(data))(), nullptr; };
-  REQUIRE(pthread_create(&thread, &attributes, call, &work) == 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
 }
 
 TEST_CASE("Databases commit in document order, and a failed commit rolls back the rest") {
@@ -180,7 +167,7 @@ TEST_CASE("A value that a later element replaces is written as it was", "[thread
         "20000\n");
 }
 
-TEST_CASE("Deep nesting ends in an error on a small stack") {
+TEST_CASE("Deep nesting ends in an error on a small stack", "[stack]") {
   Sandbox box;
   std::string nested = "<script connection-id='jobs'>loop.xml</script>";
   for (int i = 0; i < 200; ++i) nested.insert(0, "<query connection-id='in'>?{[1]}").append("</query>");

@@ -1,10 +1,9 @@
 #include "expr/expression.hpp"
 
-#include <pthread.h>
-
 #include "expr/program.hpp"
 #include "expr/template.hpp"
 #include "support/catch.hpp"
+#include "support/small_stack.hpp"
 #include "value/errors.hpp"
 #include "value/json/json.hpp"
 #include "value/text.hpp"
@@ -59,21 +58,6 @@ std::string repeated(std::string_view text, int count) {
   std::string all;
   while (count-- > 0) all += text;
   return all;
-}
-
-// The stack of a thread in a host that was not built for us.
-void onSmallStack(std::function<void()> work) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, std::size_t{512} << 10);
-  pthread_t thread;
-  const auto start = [](void* function) -> void* {
-    (*static_cast<std::function<void()>*>(function))();
-    return nullptr;
-  };
-  REQUIRE(pthread_create(&thread, &attributes, start, &work) == 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
 }
 
 }  // namespace
@@ -212,7 +196,7 @@ TEST_CASE("A survey finds what expressions may do", "[expr]") {
   CHECK_THROWS_WITH(surveyProgram("if (false) new('java.io.File', 'a');", functions), containsText("java.io.File"));
 }
 
-TEST_CASE("No expression overflows a small stack", "[expr][threads]") {
+TEST_CASE("No expression overflows a small stack", "[expr][stack]") {
   const auto nested = [](const char* open, const char* close, int count) {
     return "out = " + repeated(open, count) + "1" + repeated(close, count) + "; query.next()";
   };
@@ -232,7 +216,7 @@ TEST_CASE("No expression overflows a small stack", "[expr][threads]") {
     programs.push_back(repeated("for (i : [1]) if (true) {", count) + nested("", "", 0) + repeated("}", count));
   }
   std::vector<std::string> surprises;
-  onSmallStack([&] {
+  testing::onSmallStack([&] {
     for (const std::string& program : programs) {
       try {
         if (Variables().rowsOf(program).empty()) surprises.emplace_back("no row");
@@ -242,7 +226,8 @@ TEST_CASE("No expression overflows a small stack", "[expr][threads]") {
       }
     }
   });
-  CHECK(surprises == std::vector<std::string>{});
+  CAPTURE(surprises);
+  CHECK(surprises.empty());
 }
 
 TEST_CASE("A chain of operators may have any length", "[expr]") {

@@ -36,7 +36,7 @@ bool endsUnclosed(std::string_view text, sql::Dialect dialect) {
 
 void analyse(std::string_view text, sql::Dialect dialect) {
   const sql::Verb verb = sql::verbOf(text, dialect);
-  sql::needsNoTransaction(text, dialect);
+  sql::needsNoTransaction(text);
   if (const auto insert = sql::parseInsert(text, dialect)) {
     require(verb == sql::Verb::Insert && !insert->rows.empty(), "what parses as an INSERT is one, with a row", text);
   }

@@ -49,33 +49,6 @@ void skipWith(Lexer& lexer) {
   }
 }
 
-bool isOutsideTransactionOnPostgreSql(Lexer& lexer) {
-  const Token verb = lexer.take();
-  if (verb.is("VACUUM")) return true;
-  if (isAnyOf(verb, {"COMMIT", "ROLLBACK"})) return lexer.peek().is("PREPARED");
-  if (verb.is("DISCARD")) return lexer.peek().is("ALL");
-  if (verb.is("CLUSTER")) return lexer.atEnd() || (lexer.accept("VERBOSE") && lexer.atEnd());
-  if (verb.is("REINDEX")) {
-    while (!lexer.atEnd()) {
-      if (isAnyOf(lexer.take(), {"CONCURRENTLY", "DATABASE", "SYSTEM", "SCHEMA"})) return true;
-    }
-    return false;
-  }
-  if (verb.is("ALTER")) {
-    if (lexer.accept("SYSTEM")) return true;
-    const bool isDatabase = lexer.peek().is("DATABASE");
-    if (!isDatabase && !lexer.peek().is("TABLE")) return false;
-    while (!lexer.atEnd()) {
-      if (lexer.take().is(isDatabase ? "TABLESPACE" : "CONCURRENTLY")) return true;
-    }
-    return false;
-  }
-  if (!isAnyOf(verb, {"CREATE", "DROP"})) return false;
-  lexer.accept("UNIQUE");
-  if (lexer.accept("INDEX")) return lexer.peek().is("CONCURRENTLY");
-  return isAnyOf(lexer.peek(), {"DATABASE", "TABLESPACE", "SUBSCRIPTION"});
-}
-
 // Reads the parts of an INSERT or UPDATE. A method that gives false has met something else.
 class ChangeParser {
  public:
@@ -234,9 +207,8 @@ Verb verbOf(std::string_view sql, Dialect dialect) noexcept {
   return verb;
 }
 
-bool needsNoTransaction(std::string_view sql, Dialect dialect) noexcept {
-  Lexer lexer(sql, dialect);
-  if (dialect == Dialect::PostgreSql) return isOutsideTransactionOnPostgreSql(lexer);
+bool needsNoTransaction(std::string_view sql) noexcept {
+  Lexer lexer(sql, Dialect::Sqlite);
   return isAnyOf(lexer.peek(), {"PRAGMA", "VACUUM", "ATTACH", "DETACH"});
 }
 

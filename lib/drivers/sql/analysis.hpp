@@ -36,9 +36,8 @@ constexpr bool controlsTransaction(Verb verb) { return verb >= Verb::Begin && ve
 // Reads only as far as it must.
 Verb verbOf(std::string_view sql, Dialect dialect) noexcept;
 
-// Whether the database refuses or ignores it inside a transaction.
-// SQLite: PRAGMA, VACUUM, ATTACH, DETACH. PostgreSQL: VACUUM, CREATE DATABASE, CREATE INDEX CONCURRENTLY and the like.
-bool needsNoTransaction(std::string_view sql, Dialect dialect) noexcept;
+// Whether SQLite refuses or ignores it inside a transaction: PRAGMA, VACUUM, ATTACH, DETACH.
+bool needsNoTransaction(std::string_view sql) noexcept;
 
 // Whether this keyword or bare name stands anywhere in it, in any case.
 bool hasWord(std::string_view sql, Dialect dialect, std::string_view word) noexcept;

@@ -86,7 +86,7 @@ Plan::Plan(Database& database, Catalog& catalog, std::string_view sql)
       sql_(sql),
       statement_(database.prepare(sql)),
       verb_(sql::verbOf(sql, kDialect)),
-      needsNoTransaction_(verb_ == sql::Verb::Other && sql::needsNoTransaction(sql, kDialect)),
+      needsNoTransaction_(verb_ == sql::Verb::Other && sql::needsNoTransaction(sql)),
       parameterCount_(static_cast<std::size_t>(sqlite3_bind_parameter_count(statement()))) {
   for (int number = 1; number <= static_cast<int>(parameterCount_); ++number) {
     if (const char* const name = sqlite3_bind_parameter_name(statement(), number)) throw strayParameterError(name);

@@ -106,7 +106,7 @@ std::shared_ptr<Plan> Session::planOfLiterals(const Effect& effect) {
 }
 
 bool Session::admitToDryRun(std::string_view sql) {
-  if (!sql::needsNoTransaction(sql, kDialect)) return true;
+  if (!sql::needsNoTransaction(sql)) return true;
   const DryRun::Treatment treatment = DryRun::treat(database_, sql, transaction_.isOpen());
   if (treatment == DryRun::Treatment::Skip) run_.warn("a dry run skips " + inQuotes(sql));
   if (treatment == DryRun::Treatment::Done) catalog_.forget();

@@ -33,7 +33,7 @@ TEST_CASE("A host's own client and log handler work before, during and after job
     job.registry().addFunction("host:count", [&](std::span<const Value>) { return Value::integer(seen = count()); });
     job.execute();
     CHECK(seen == 2 * run - 1);
-    CHECK(count() == 2 * run);
+    CHECK(count() == 2L * run);
   }
   mongoc_log(MONGOC_LOG_LEVEL_WARNING, "host", "still mine");
   mongoc_log_set_handler(mongoc_log_default_handler, nullptr);
