@@ -18,10 +18,14 @@ std::size_t mostBytesPerRead = kUnlimited;
 
 void requireReadsBack(std::string_view json) {
   requireUtf8(json);
-  const std::optional<Value> value = unlessRefused([&] { return parseJson(json); });
-  require(value.has_value(), "written JSON reads back", json);
   Buffer again;
-  appendJson(again, *value, TimeZone());
+  try {
+    appendJson(again, parseJson(json), TimeZone());
+  } catch (const Error& error) {
+    // An expression can compute a longer number than the reader takes.
+    const std::string_view cause = error.what();
+    return require(cause.find("a number is over the limit") != std::string_view::npos, "written JSON reads back", json);
+  }
   requireSame(json, again.view(), "written JSON reads back the same");
 }
 
