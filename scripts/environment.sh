@@ -9,3 +9,4 @@ done
 PATH=$PWD/build/tools:$PATH
 [[ -f build/build.ninja ]] || meson setup build >/dev/null
 meson configure build -Dtests=enabled -Dpostgresql=enabled -Dmongodb=enabled "-Dwerror=${CI:-false}" >/dev/null
+ninja -C build build.ninja >/dev/null
