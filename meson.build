@@ -3,7 +3,7 @@ project('scriptella', 'cpp', 'c',
   license: 'Apache-2.0',
   meson_version: '>=1.0.0',
   default_options: ['cpp_std=c++20', 'c_std=c99', 'buildtype=release', 'optimization=2', 'warning_level=2',
-                    'default_library=both'])
+                    'default_library=both', 'libdir=lib'])
 
 cpp = meson.get_compiler('cpp')
 # Designated initialisers leave out the members that keep their defaults.
