@@ -22,7 +22,7 @@ std::string describe(const char* at, const char* end) {
   const std::string_view ahead(at, std::min<std::size_t>(static_cast<std::size_t>(end - at), 20));
   if (ahead.starts_with("\xEF\xBB\xBF")) return "a byte-order mark";
   if (ahead.starts_with("\xC2\xA0")) return "a no-break space";
-  const auto belongs = [&](char c) { return isLetter(*at) ? isLetter(c) : (c & 0xC0) == 0x80; };
+  const auto belongs = [&](char c) { return isLetter(*at) ? isLetter(c) : (*at & 0x80) != 0 && (c & 0xC0) == 0x80; };
   const std::string_view token(at, std::find_if_not(ahead.begin() + 1, ahead.end(), belongs));
   return isValidUtf8(token) ? inQuotes(token) : "an invalid byte";
 }
