@@ -1,12 +1,16 @@
 """These tests run against the installed package, each in a folder of its own."""
 
 import runpy
+import signal
 from pathlib import Path
 
 import pytest
 import scriptella
 
 postgresql_url = runpy.run_path(str(Path(__file__).resolve().parents[3] / "tests/system/conftest.py"))["postgresql_url"]
+
+# A shell starts a background job with SIGINT ignored, and Python then raises no KeyboardInterrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
