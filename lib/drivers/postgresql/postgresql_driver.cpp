@@ -19,7 +19,7 @@ namespace {
 using sql::SqlStatement;
 using sql::Verb;
 
-constexpr std::size_t kGatherBytes = std::size_t{8} << 20;
+constexpr std::size_t kGatherBytes = std::size_t{16} << 20;
 // `statement.cache` can only raise it: one statement may need several, and a full cache ends a pipeline.
 constexpr std::uint64_t kCachedStatements = 512;
 
