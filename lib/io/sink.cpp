@@ -13,7 +13,7 @@
 namespace scriptella {
 namespace {
 
-constexpr std::uint64_t kSyncEveryBytes = std::uint64_t{2} << 20;
+constexpr std::uint64_t kSyncEveryBytes = std::uint64_t{8} << 20;
 
 // While it lives, SIGPIPE is held back from this thread. One that was raised meanwhile is discarded.
 class PipeSignalGuard {
