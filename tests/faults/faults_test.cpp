@@ -141,6 +141,24 @@ TEST_CASE("Every send may fail", "[send]") { sweep("send", Fault::Send); }
 TEST_CASE("Every receive may fail", "[receive]") { sweep("receive", Fault::Receive); }
 TEST_CASE("Every start of a thread may fail", "[thread]") { sweep("thread", Fault::Thread); }
 TEST_CASE("Every allocation may fail", "[allocation]") { sweep("allocation", Fault::Allocation); }
+TEST_CASE("Every allocation may fail while libpq ends a pipeline", "[pipeline]") {
+  const auto job = [](Scenario& scenario) {
+    return scenario.box.job("<connection url='$server'/><script>INSERT INTO faults VALUES (?{7}, 'new')</script>",
+                            scenario.properties);
+  };
+  Scenario scenario("a prepared statement", 1, job, Scenario::Server::PostgreSql);
+  const Expected expected(scenario);
+  const std::int64_t calls = countCalls(scenario, Fault::Allocation);
+  for (std::int64_t call = 0; call < calls; ++call) {
+    INFO("call " << call);
+    scenario.reset();
+    EtlExecutor executor = scenario.executor();
+    arm(Fault::Allocation, call);
+    const ExecutionReport report = executor.executeReport();
+    disarm();
+    checkReport(scenario, expected, report);
+  }
+}
 TEST_CASE("The process may be killed at every change to a file", "[kill]") { sweep("kill", Fault::Kill); }
 
 TEST_CASE("Every progress call may cancel or fail", "[progress]") {

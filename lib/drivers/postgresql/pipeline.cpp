@@ -1,6 +1,7 @@
 #include "drivers/postgresql/pipeline.hpp"
 
 #include "drivers/postgresql/errors.hpp"
+#include "value/ascii.hpp"
 
 namespace scriptella::postgresql {
 namespace {
@@ -9,6 +10,13 @@ namespace {
 constexpr std::size_t kSendBytes = std::size_t{16} << 10;
 // About what the protocol adds to a command.
 constexpr std::size_t kFramingBytes = 64;
+
+// With no memory for the result that ends a pipeline, libpq drops that answer, notes this line, and stays busy for
+// ever.
+bool hasDroppedSync(const PGconn* connection) {
+  const std::string_view lines = trimmed(PQerrorMessage(connection));
+  return lines.substr(lines.rfind('\n') + 1) == "out of memory";
+}
 
 }  // namespace
 
@@ -62,7 +70,8 @@ Pipeline::Outcome Pipeline::finish() {
   session_.require(PQpipelineSync(session_.get()));
   commands_.push_back(Command::Sync);
   while (answered_ < commands_.size()) {
-    session_.poll();
+    const bool isStuck = !session_.poll() && hasDroppedSync(session_.get());
+    session_.require(isStuck ? 0 : 1);
     readArrived();
   }
   session_.require(PQexitPipelineMode(session_.get()));
