@@ -143,8 +143,10 @@ TEST_CASE("Every start of a thread may fail", "[thread]") { sweep("thread", Faul
 TEST_CASE("Every allocation may fail", "[allocation]") { sweep("allocation", Fault::Allocation); }
 TEST_CASE("Every allocation may fail while libpq ends a pipeline", "[pipeline]") {
   const auto job = [](Scenario& scenario) {
-    return scenario.box.job("<connection url='$server'/><script>INSERT INTO faults VALUES (?{7}, 'new')</script>",
-                            scenario.properties);
+    return scenario.box.job(
+        "<connection url='$server'/><script>INSERT INTO faults VALUES (?{7}, 'new')</script>"
+        "<query>SELECT * FROM faults ORDER BY id</query>",
+        scenario.properties);
   };
   Scenario scenario("a prepared statement", 1, job, Scenario::Server::PostgreSql);
   const Expected expected(scenario);

@@ -1,7 +1,8 @@
 #include "drivers/postgresql/pipeline.hpp"
 
+#include <cerrno>
+
 #include "drivers/postgresql/errors.hpp"
-#include "value/ascii.hpp"
 
 namespace scriptella::postgresql {
 namespace {
@@ -10,13 +11,6 @@ namespace {
 constexpr std::size_t kSendBytes = std::size_t{16} << 10;
 // About what the protocol adds to a command.
 constexpr std::size_t kFramingBytes = 64;
-
-// With no memory for the result that ends a pipeline, libpq drops that answer, notes this line, and stays busy for
-// ever.
-bool hasDroppedSync(const PGconn* connection) {
-  const std::string_view lines = trimmed(PQerrorMessage(connection));
-  return lines.substr(lines.rfind('\n') + 1) == "out of memory";
-}
 
 }  // namespace
 
@@ -70,8 +64,7 @@ Pipeline::Outcome Pipeline::finish() {
   session_.require(PQpipelineSync(session_.get()));
   commands_.push_back(Command::Sync);
   while (answered_ < commands_.size()) {
-    const bool isStuck = !session_.poll() && hasDroppedSync(session_.get());
-    session_.require(isStuck ? 0 : 1);
+    if (!session_.poll() && lackedMemory_) throw connectionLost("out of memory");
     readArrived();
   }
   session_.require(PQexitPipelineMode(session_.get()));
@@ -80,10 +73,13 @@ Pipeline::Outcome Pipeline::finish() {
 
 void Pipeline::readArrived() {
   while (answered_ < commands_.size()) {
+    errno = 0;
     // This is in time only before libpq has looked at the command's answer.
     if (std::exchange(awaitsFirstResult_, false)) PQsetSingleRowMode(session_.get());
-    if (PQisBusy(session_.get()) != 0) return;
-    Result result = session_.next();
+    const bool isBusy = PQisBusy(session_.get()) != 0;
+    Result result = isBusy ? Result() : session_.next();
+    lackedMemory_ |= errno == ENOMEM;
+    if (isBusy) return;
     // A null follows each command's results, but not the end of the pipeline.
     const bool isLast = !result || PQresultStatus(result.get()) == PGRES_PIPELINE_SYNC;
     if (!isLast) {

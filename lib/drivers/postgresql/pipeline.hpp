@@ -57,6 +57,8 @@ class Pipeline {
   std::vector<Command> commands_;
   std::size_t answered_ = 0;
   bool awaitsFirstResult_ = true;
+  // Without memory libpq may drop an answer and stay busy for ever, and only errno tells of it.
+  bool lackedMemory_ = false;
   std::size_t unsentBytes_ = 0;
   Outcome outcome_;
 };
