@@ -24,13 +24,18 @@ def psql(url, statements):
     return subprocess.check_output(["psql", "-XAtq", "-v", "ON_ERROR_STOP=1", url, "-c", statements], text=True)
 
 
-@pytest.fixture
-def postgresql_url():
-    """The URL of a new, empty database."""
+def new_postgresql_database():
+    """Yields its URL, and then drops it."""
     server, name = os.environ["SCRIPTELLA_TEST_POSTGRESQL"], f"test_{uuid.uuid4().hex}"
     psql(server, f"CREATE DATABASE {name}")
     yield urlsplit(server)._replace(path=f"/{name}").geturl()
     psql(server, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def postgresql_url():
+    """The URL of a new, empty database."""
+    yield from new_postgresql_database()
 
 
 @pytest.fixture

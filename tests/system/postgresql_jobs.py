@@ -1,14 +1,11 @@
 """What the PostgreSQL tests share: an empty database, and small jobs on it. PYTEST_DONT_REWRITE"""
 
 import json
-import os
 import subprocess
 import time
-import uuid
-from urllib.parse import urlsplit
 
 import pytest
-from conftest import psql
+from conftest import new_postgresql_database
 from postgresql_server import program
 
 PSQL = program("psql")  # Debian's wrapper on the PATH is slow to start.
@@ -59,10 +56,7 @@ def show(query, line):
 @pytest.fixture(scope="module")
 def module_url():
     """Emptying one database is much quicker than creating one for each test."""
-    server, name = os.environ["SCRIPTELLA_TEST_POSTGRESQL"], f"test_{uuid.uuid4().hex}"
-    psql(server, f"CREATE DATABASE {name}")
-    yield urlsplit(server)._replace(path=f"/{name}").geturl()
-    psql(server, f"DROP DATABASE {name} WITH (FORCE)")
+    yield from new_postgresql_database()
 
 
 @pytest.fixture
