@@ -2,6 +2,7 @@
 #include "commands/copy/database_url.hpp"
 
 #include "io/path.hpp"
+#include "job/secrets.hpp"
 #include "value/ascii.hpp"
 
 namespace scriptella::copy {
@@ -39,7 +40,7 @@ void takePasswordOptions(Credentials& credentials) {
     const std::size_t end = url.find('&', start + 1);
     const std::string option = url.substr(start + 1, end - start - 1);
     const std::size_t equals = option.find('=');
-    if (const std::string name = percentDecoded(option.substr(0, equals)); equals != kNone && isPasswordName(name)) {
+    if (const std::string name = percentDecoded(option.substr(0, equals)); equals != kNone && namesPassword(name)) {
       credentials.passwords[name] = percentDecoded(option.substr(equals + 1));
     } else {
       credentials.url += std::exchange(lead, '&') + option;
@@ -49,8 +50,6 @@ void takePasswordOptions(Credentials& credentials) {
 }
 
 }  // namespace
-
-bool isPasswordName(std::string_view name) { return endsWithIgnoringCase(name, "password"); }
 
 Credentials takeCredentials(std::string_view url) {
   Credentials credentials{std::string(url)};

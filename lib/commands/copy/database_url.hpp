@@ -16,7 +16,6 @@ struct Credentials {
 
 // Moves every password out of a server's URL.
 Credentials takeCredentials(std::string_view url);
-bool isPasswordName(std::string_view name);
 
 // The database of a MongoDB URL.
 std::string mongodbDatabaseIn(std::string_view url);

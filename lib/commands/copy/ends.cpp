@@ -6,6 +6,7 @@
 
 #include "commands/copy/database_url.hpp"
 #include "io/path.hpp"
+#include "job/secrets.hpp"
 #include "value/ascii.hpp"
 #include "value/errors.hpp"
 
@@ -79,7 +80,7 @@ End endOf(const std::string& text, const std::string& format, const std::string&
                  ".ndjson, .csv, .tsv (perhaps with .gz or .zst), .db, .sqlite or .sqlite3");
   }
   for (const auto& [name, value] : properties) {
-    if (isPasswordName(name)) end.passwords.insert(end.properties.extract(name));
+    if (namesPassword(name)) end.passwords.insert(end.properties.extract(name));
   }
   return end;
 }
